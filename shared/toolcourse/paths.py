@@ -1,0 +1,30 @@
+"""Where the lessons are: the copy that came with the package, and the learner's own."""
+
+from pathlib import Path
+
+from toolcourse.errors import CourseError
+
+
+def bundled_course() -> Path:
+    """The folder holding the `lessons/` and `solutions/` that came with this package."""
+    package = Path(__file__).resolve().parent
+    # A wheel carries them inside the package; an editable install leaves them in the checkout.
+    in_wheel = package / "course"
+    return in_wheel if in_wheel.is_dir() else package.parents[1]
+
+
+def enclosing_courses() -> list[Path]:
+    """Each course folder that holds the current one, nearest first: `work/`, then its clone."""
+    here = Path.cwd()
+    return [path for path in (here, *here.parents) if (path / "lessons" / "recordings").is_dir()]
+
+
+def notebooks(folder: Path, lesson: str | None = None) -> list[Path]:
+    """The numbered notebooks in a folder, or the one named as `2`, `02` or by its file."""
+    found = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    if lesson is None:
+        return found
+    number = Path(lesson).name.partition("_")[0].zfill(2)
+    if chosen := [path for path in found if path.name.startswith(f"{number}_")]:
+        return chosen
+    raise CourseError(f"There is no lesson {lesson!r} in {folder}.")
