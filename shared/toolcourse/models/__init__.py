@@ -1,0 +1,16 @@
+"""Who answers a lesson's requests: a recording, a live model or a script."""
+
+from toolcourse.models.clients import connect, connect_async, is_live
+from toolcourse.models.failures import ModelError, NotRecorded
+from toolcourse.models.script import Script, call, say
+
+__all__ = [
+    "ModelError",
+    "NotRecorded",
+    "Script",
+    "call",
+    "connect",
+    "connect_async",
+    "is_live",
+    "say",
+]
