@@ -1,0 +1,3 @@
+from toolcourse.cli import main
+
+main()

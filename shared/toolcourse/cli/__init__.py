@@ -1,0 +1,30 @@
+"""The `toolcourse` command. Each command imports its libraries when it runs, to keep --help quick."""
+
+import sys
+
+import typer
+
+from toolcourse.cli import doctor, grade, model, record, site, start
+from toolcourse.errors import CourseError
+
+app = typer.Typer(
+    help="A notebook course on LLM tool calling.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # These can print local variables, and so a key.
+)
+app.command()(start.start)
+app.command()(model.model)
+app.command()(doctor.doctor)
+app.command()(record.record)
+app.command()(site.test_site)
+app.command()(grade.grade)
+
+
+def main() -> None:
+    try:
+        app(prog_name="toolcourse")
+    except CourseError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
