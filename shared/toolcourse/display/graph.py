@@ -1,0 +1,71 @@
+"""A LangGraph graph as a picture. LangGraph's own PNG is drawn by a web service; this one is not."""
+
+from typing import Any
+
+from toolcourse.display.view import BLUE, GREY, INK, View, canvas, picture
+
+START, END = "__start__", "__end__"
+Edge = tuple[str, str]
+
+
+def graph_view(graph: Any) -> View:
+    edges = {(edge.source, edge.target): edge.conditional for edge in graph.edges}
+    places = _places(list(graph.nodes), sorted(edges))
+    depth = max(y for _, y in places.values())
+    axes = canvas(0.7 + 0.68 * depth)
+    axes.set(xlim=(-1, 1), ylim=(depth + 0.45, -0.45))
+    axes.axis("off")
+    boxes = {}
+    for node, (x, y) in places.items():
+        face, edge = ("#edf2f7", GREY) if node in (START, END) else ("#ebf4ff", BLUE)
+        box = {"boxstyle": "round,pad=0.45", "facecolor": face, "edgecolor": edge}
+        boxes[node] = axes.text(x, y, _name(node), ha="center", va="center", color=INK, bbox=box)
+    for (source, target), conditional in edges.items():
+        step = places[target][1] - places[source][1]
+        straight = step == 1 and (target, source) not in edges
+        style = {
+            "arrowstyle": "-|>",
+            "color": INK,
+            "linestyle": (0, (3, 2)) if conditional else "-",
+            "connectionstyle": f"arc3,rad={0 if straight else 0.35 if abs(step) == 1 else 0.65}",
+            "patchA": boxes[source].get_bbox_patch(),
+            "patchB": boxes[target].get_bbox_patch(),
+        }
+        axes.annotate("", places[target], places[source], arrowprops=style, zorder=4)
+    if any(edges.values()):
+        axes.text(1, depth, "dashed: chosen at run time", ha="right", color=GREY, fontsize=9)
+    text = [
+        f"{_name(source)} -> {_name(target)}" + " (conditional)" * conditional
+        for (source, target), conditional in sorted(edges.items())
+    ]
+    return picture(axes, "\n".join(["Graph", *text]))
+
+
+def _name(node: str) -> str:
+    return {START: "START", END: "END"}.get(node, node)
+
+
+def _places(nodes: list[str], edges: list[Edge]) -> dict[str, tuple[float, int]]:
+    """Put each node one row below the last of those that lead to it, not counting loops."""
+    finished: list[str] = []
+    seen: set[str] = set()
+
+    def visit(node: str) -> None:
+        if node not in seen:
+            seen.add(node)
+            for source, target in edges:
+                if source == node:
+                    visit(target)
+            finished.append(node)
+
+    for node in nodes:
+        visit(node)
+    rows: dict[str, int] = {}
+    for node in reversed(finished):
+        above = (rows[source] for source, target in edges if target == node and source in rows)
+        rows[node] = max(above, default=-1) + 1
+    places = {}
+    for node in nodes:
+        row = [other for other in nodes if rows[other] == rows[node]]
+        places[node] = (row.index(node) - (len(row) - 1) / 2) * min(0.55, 2 / len(row)), rows[node]
+    return places

@@ -1,0 +1,57 @@
+"""Run a learner's code so that an endless loop, a flood of output or an exit harms no kernel."""
+
+import ctypes
+import io
+import threading
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from typing import TypeVar
+
+Result = TypeVar("Result")
+MOST_PRINTED = 2000  # Characters.
+
+
+class TookTooLong(BaseException):
+    """Not an `Exception`, so that the `except Exception` of a retry loop does not swallow it."""
+
+
+class _Capped(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        return len(text)
+
+
+def run_bounded(
+    work: Callable[[], Result], seconds: float
+) -> tuple[Result | None, BaseException | None, str]:
+    """Return what `work` returned, what it raised, and the start of what it printed."""
+    outcomes: list[tuple[Result | None, BaseException | None]] = []
+
+    def attempt() -> None:
+        try:
+            outcomes.append((work(), None))
+        except BaseException as error:
+            outcomes.append((None, error))
+
+    before = set(threading.enumerate())
+    worker = threading.Thread(target=attempt, daemon=True)
+    with redirect_stdout(_Capped()) as printed:
+        worker.start()
+        try:
+            worker.join(seconds)
+        finally:
+            if late := not outcomes:
+                # The loop may be in a thread that the answer started, such as a pool's.
+                _stop(set(threading.enumerate()) - before)
+    result, error = (None, TookTooLong()) if late else outcomes[0]
+    return result, error, printed.getvalue()
+
+
+def _stop(threads: set[threading.Thread]) -> None:
+    # Python has no other way to stop a thread. A bare `except:` can catch it, hence the repeats.
+    raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    for _ in range(50):
+        for thread in threads:
+            if thread.ident and thread.is_alive():
+                raise_in(ctypes.c_ulong(thread.ident), ctypes.py_object(TookTooLong))
+                thread.join(0.01)

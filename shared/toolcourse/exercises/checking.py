@@ -1,0 +1,87 @@
+"""Judge an answer and tell the learner how it went."""
+
+import linecache
+import sys
+import sysconfig
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from toolcourse.exercises.bounded import TookTooLong, run_bounded
+from toolcourse.exercises.exercise import Exercise, Mistake, find_exercise
+
+TIME_LIMIT = 5.0  # Seconds. A right answer needs well under one.
+LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), Path(__file__).parents[1])
+NO_ANSWER: Any = object()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["right", "wrong", "not attempted"]
+    reason: str = ""
+    conversation: list[Any] | None = None
+    printed: str = ""
+
+
+def check(exercise_id: str, answer: Any = NO_ANSWER, *, hint: int = 0) -> None:
+    """Try an answer on inputs that you have not seen, or show hints: `check("06.2", hint=1)`."""
+    exercise = find_exercise(exercise_id)
+    if answer is not NO_ANSWER:
+        cell = "".join(linecache.getlines(sys._getframe(1).f_code.co_filename))
+        _report(exercise, judge(exercise, answer, cell))
+    elif not hint:
+        print(f'Give check your answer too: check("{exercise.id}", {exercise.name})')
+    for number, text in enumerate(exercise.hints[:hint], start=1):
+        print(f"Hint {number} of {len(exercise.hints)}: {text}")
+
+
+def judge(exercise: Exercise, answer: Any, cell_source: str = "") -> Verdict:
+    """The verdict on an answer. `cell_source` is the cell that it was written in."""
+    # The answer is tried even from an untouched cell, which may call a helper changed elsewhere.
+    remark, error, printed = run_bounded(lambda: exercise.test(answer), TIME_LIMIT)
+    if error is None:
+        return Verdict("right", remark or "")
+    if exercise.is_blank(cell_source):
+        return Verdict("not attempted")
+    conversation = error.conversation if isinstance(error, Mistake) else None
+    return Verdict("wrong", _explain(error), conversation, printed)
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, Mistake):
+        return str(error)
+    if isinstance(error, TookTooLong):
+        return (
+            f"Your code was still running after {TIME_LIMIT:g} seconds. Can every loop in it end?"
+        )
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in LIBRARIES)]
+    what = f"{type(error).__name__}: {error!s:.500}"
+    if theirs:
+        return f"Your code raised {what}\n  at line {theirs[-1].lineno}: {theirs[-1].line}"
+    return f"Your answer does not have the form that the exercise asks for. Trying it gave {what}"
+
+
+def _report(exercise: Exercise, verdict: Verdict) -> None:
+    if verdict.status == "not attempted":
+        print(f"Exercise {exercise.id}: not attempted.")
+    elif verdict.status == "right":
+        print(f"Exercise {exercise.id}: right. {verdict.reason}".rstrip())
+    else:
+        print(f"Exercise {exercise.id}: not yet. {verdict.reason}")
+        if verdict.printed:
+            print(f"Your code printed:\n{verdict.printed.rstrip()}")
+        if verdict.conversation:
+            _show_conversation(verdict.conversation)
+        print(f'For a hint, run check("{exercise.id}", hint=1).')
+
+
+def _show_conversation(messages: list[Any]) -> None:
+    from toolcourse.display import show
+
+    print("The conversation that your code produced:")
+    try:
+        show(messages[:20])
+    except (TypeError, AttributeError, IndexError):  # A wrong answer can put anything in the list.
+        print(f"{messages!r:.1000}")

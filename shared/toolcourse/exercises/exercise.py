@@ -1,0 +1,73 @@
+"""What an exercise is, and how a lesson's module declares one."""
+
+import hashlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from toolcourse.errors import CourseError
+
+Test = Callable[[Any], str | None]
+
+
+class Mistake(Exception):
+    """Raised by a test: what is wrong, and the conversation that shows it, if there is one."""
+
+    def __init__(self, reason: str, conversation: list[Any] | None = None) -> None:
+        super().__init__(reason)
+        self.conversation = conversation
+
+
+def expect(holds: object, reason: str, conversation: list[Any] | None = None) -> None:
+    if not holds:
+        raise Mistake(reason, conversation)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    name: str  # What the notebook calls the learner's answer.
+    blank: str  # The fingerprint of the cell as it is handed out.
+    hints: tuple[str, ...]
+    test: Test  # Raises Mistake, or returns an optional remark on a right answer.
+
+    def is_blank(self, cell_source: str) -> bool:
+        return fingerprint(cell_source) == self.blank
+
+
+def fingerprint(source: str) -> str:
+    """Recognises an untouched cell, however an editor has re-spaced it."""
+    return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:8]
+
+
+_declared: dict[str, Exercise] = {}
+
+
+def exercise(id: str, name: str, *, blank: str, hints: list[str]) -> Callable[[Test], Test]:
+    def declare(test: Test) -> Test:
+        _declared[id] = Exercise(id, name, blank, tuple(hints), test)
+        return test
+
+    return declare
+
+
+def lessons_with_exercises() -> list[str]:
+    names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
+    return sorted(name.removeprefix("lesson") for name in names if name.startswith("lesson"))
+
+
+def exercises_of(lesson: str) -> list[Exercise]:
+    if lesson in lessons_with_exercises():
+        import_module(f"{__package__}.lesson{lesson}")
+    return [found for id, found in sorted(_declared.items()) if id.startswith(f"{lesson}.")]
+
+
+def find_exercise(id: str) -> Exercise:
+    lesson, _, number = str(id).partition(".")
+    for found in exercises_of(lesson.zfill(2)):
+        if found.id.endswith(f".{number}"):
+            return found
+    raise CourseError(f'There is no exercise {id!r}. Name one by lesson and number, as in "06.2".')
