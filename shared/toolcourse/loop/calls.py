@@ -62,11 +62,11 @@ def validate(call: Call, tools: dict[str, Tool]) -> None:
     elif call.status == "pending":
         try:
             call.keywords = tools[call.name].validate(call.arguments)
-        except (ValueError, OverflowError, RecursionError) as error:
+        except Exception as error:  # Even a fault in the check itself keeps the call from running.
             call.fail("invalid", f"{call.name} did not run: {error!s:.1000}. Correct the call.")
         else:
             converted = {k: x for k, x in call.keywords.items() if k in call.arguments}
-            call.arguments = to_jsonable_python(converted, fallback=str)
+            call.arguments = call.arguments | to_jsonable_python(converted, fallback=str)
 
 
 def to_approve(calls: list[Call], tools: dict[str, Tool], done: list[Call]) -> Iterator[Call]:
@@ -115,7 +115,10 @@ async def execute(
             finally:
                 call.seconds = time.perf_counter() - began - call.started
 
-    await asyncio.gather(*(run(c, tools[c.name]) for c in calls if c.status == "pending"))
+    async with asyncio.TaskGroup() as group:
+        for call in calls:
+            if call.status == "pending":
+                group.create_task(run(call, tools[call.name]))
     return fatal[0] if fatal else None
 
 

@@ -78,7 +78,11 @@ def read_reply(body: Json, tools: dict[str, Tool], used_ids: set[str]) -> Reply:
     text = text_of(message.get("content")) or text_of(message.get("refusal"))
     if not (text and isinstance(message.get("content"), list)):
         message["content"] = text or None
-    calls, sent = [], calls_in(raw)
+    # The same call under the same id is one call, sent twice.
+    unique = {
+        repr((e["id"], e.get("function"))) if e.get("id") else id(e): e for e in calls_in(raw)
+    }
+    calls, sent = [], list(unique.values())
     for entry in sent:  # Whatever the finish reason: some servers say "stop" beside calls.
         call = _read_call(entry, tools, used_ids, finish, is_last=entry is sent[-1])
         function = {"name": call.name, "arguments": to_json(call.arguments)}
@@ -127,10 +131,10 @@ def _unique_id(given: Any, used: set[str]) -> str:
 
 def _tool_name(name: str, tools: dict[str, Tool]) -> str:
     """Strip what chat templates leave round a name. An unknown one must still be fit to send."""
-    bare = name.partition("<|")[0].strip()
+    bare = name.partition("<")[0].strip()
     bare = re.sub(r"^(functions|tools|default_api)[.:/]|(:\d+|\(\))$", "", bare)
-    if bare in tools:
-        return bare
+    if name in tools or bare in tools:
+        return name if name in tools else bare
     safe = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:56]
     return safe if re.match(r"[A-Za-z_]..", safe) and safe not in tools else f"unknown_{safe}"
 
@@ -138,7 +142,8 @@ def _tool_name(name: str, tools: dict[str, Tool]) -> str:
 def _fault(text: str, finish: str, tools: dict[str, Tool]) -> str | None:
     names = [name for name in tools if name in text]
     as_code = tuple(f"{name}(" for name in names)
-    if names and (CALL_MARKUP.search(text) or text.lstrip("[` \n").startswith(as_code)):
+    marked = CALL_MARKUP.search(text) if names else tools and CALL_MARKUP.match(text.lstrip())
+    if marked or text.lstrip("[` \n").startswith(as_code):
         return "call_in_text"  # Never run: it could be a quotation.
     lost_call = "tool_calls" in finish or "function_call" in finish
     return "empty_reply" if lost_call or not text.strip() else None

@@ -3,9 +3,20 @@
 import operator
 import re
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
+from pydantic_core import SchemaError, SchemaValidator, core_schema
+
 from .arguments import Json, strict_json, to_json
+
+
+def _matches(text: str, pattern: str) -> bool:
+    try:  # Pydantic's engine knows \p{L} and takes linear time, but has no look-around.
+        return SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python(text)
+    except SchemaError:
+        return bool(re.search(pattern, text))
+
 
 # The second row is not JSON Schema, but hand-written schemas use it.
 TYPES = {"string": str, "integer": int, "number": float, "boolean": bool, "null": type(None)}
@@ -19,9 +30,11 @@ BOUNDS: dict[str, tuple[tuple[type, ...], Any]] = {
     "multipleOf": (NUMBER, lambda value, step: round(value / step, 6).is_integer()),
     "minLength": ((str,), lambda value, size: len(value) >= size),
     "maxLength": ((str,), lambda value, size: len(value) <= size),
-    "pattern": ((str,), lambda value, pattern: re.search(pattern, value)),
+    "pattern": ((str,), _matches),
     "minItems": ((list,), lambda value, size: len(value) >= size),
     "maxItems": ((list,), lambda value, size: len(value) <= size),
+    "minProperties": ((dict,), lambda value, size: len(value) >= size),
+    "maxProperties": ((dict,), lambda value, size: len(value) <= size),
     "uniqueItems": ((list,), lambda value, on: not on or len({*map(repr, value)}) == len(value)),
 }
 
@@ -33,14 +46,16 @@ def conform(value: Any, schema: Any, root: Json, where: str = "arguments") -> An
     if schema is True:
         return value
     if "$ref" in schema:
-        target = root
-        for step in schema["$ref"].split("/")[1:]:
-            target = target[step]
-        value = conform(value, target, root, where)
+        target = reduce(operator.getitem, schema["$ref"].split("/")[1:], root)
+        return conform(
+            value, target | {k: x for k, x in schema.items() if k != "$ref"}, root, where
+        )
+    # A branch that describes only a part of an object must not refuse the keys of the rest.
+    shared = {"partial": "properties" in schema or len(schema.get("allOf", [])) > 1}
     for part in schema.get("allOf", []):
-        value = conform(value, {"additionalProperties": True, **part}, root, where)
+        value = conform(value, part | shared, root, where)
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        value = _one_of(value, options, root, where)
+        value = _one_of(value, [option | shared for option in options], root, where)
     if "type" in schema:
         value = _as_type(value, schema["type"], where)
     allowed = [schema["const"]] if "const" in schema else schema.get("enum")
@@ -90,16 +105,17 @@ def _as_type(value: Any, names: str | list[str], where: str) -> Any:
 def _as_object(value: Json, schema: Json, root: Json, where: str) -> Json:
     known, required = schema.get("properties", {}), schema.get("required", [])
     # Stricter than the standard, which would let a misspelt optional argument pass unnoticed.
-    other = schema.get("additionalProperties", "properties" not in schema)
+    listed = "properties" in schema if where == "arguments" else bool(known)
+    other = schema.get("additionalProperties", schema.get("partial") or not listed)
     faults = [f"{key} is required" for key in required if key not in value]
     result = {}
     for key, item in value.items():
-        if key not in known and other is False:
+        if key not in known and key not in required and other is False:
             faults.append(f"{key} is unknown (expected: {', '.join(known) or 'nothing'})")
             continue
         try:
             path = f"{where}.{key}".removeprefix("arguments.")
-            result[key] = conform(item, known.get(key, other), root, path)
+            result[key] = conform(item, known.get(key, other or True), root, path)
         except ValueError as fault:
             if item is not None or key in required:  # An optional null means "left out".
                 faults.append(str(fault))

@@ -25,10 +25,12 @@ class _Draft:
             return new_id or bool(self.pieces)
         if not self.pieces:
             return new_id and not piece
-        at_seam = self.pieces[-1].rstrip().endswith("}") and piece.lstrip()[:1] in ("{", "")
-        if not (at_seam and (new_id or piece) and is_whole(text := "".join(self.pieces))):
+        if new_id:
+            return piece.lstrip()[:1] in ("{", "")
+        if not (self.pieces[-1].rstrip().endswith("}") and piece.lstrip().startswith("{")):
             return False
-        return new_id or not (text == "{}" or _same(text, piece))
+        text = "".join(self.pieces)
+        return is_whole(text) and text != "{}" and not _same(text, piece)
 
     def arguments(self, finished: bool) -> str:
         text = "".join(self.pieces)
@@ -67,7 +69,10 @@ class Assembler:
 
     def _add_fragment(self, fragment: Json) -> None:
         function = as_dict(fragment.get("function"))
-        index, call_id = str(fragment.get("index", "")), str(fragment.get("id") or "")
+        index, call_id = (
+            str(fragment.get("index")).replace("None", ""),
+            str(fragment.get("id") or ""),
+        )
         name, raw = str(function.get("name") or ""), function.get("arguments")
         piece = raw if isinstance(raw, str) else "" if raw is None else to_json(raw)
         draft = self.open.get((index, call_id)) or self.open.get((index, ""))

@@ -1,0 +1,123 @@
+"""Translate between LangChain's messages and tools and the loop's."""
+
+from collections.abc import Container, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages.tool import invalid_tool_call, tool_call
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from toolcourse.errors import CourseError
+from toolcourse.loop import Call, Tool
+from toolcourse.loop.arguments import Json
+from toolcourse.loop.calls import decide
+from toolcourse.loop.reply import Reply
+
+# Keys of `additional_kwargs`, for the fields of a message and of its calls that ChatOpenAI drops.
+MESSAGE_FIELDS, CALL_FIELDS = "message_fields", "call_fields"
+
+
+def to_ai_message(reply: Reply, message_id: str) -> AIMessage:
+    known = (
+        "role",
+        "tool_calls",
+        *(() if isinstance(reply.message["content"], list) else ("content",)),
+    )
+    kept = {
+        MESSAGE_FIELDS: _without(reply.message, *known),
+        CALL_FIELDS: {
+            entry["id"]: fields
+            for entry in reply.message.get("tool_calls", [])
+            if (fields := _without(entry, "id", "type", "function"))
+        },
+    }
+    sent, received = (reply.usage.get(f"{kind}_tokens") or 0 for kind in ("prompt", "completion"))
+    usage = {"input_tokens": sent, "output_tokens": received, "total_tokens": sent + received}
+    return AIMessage(
+        reply.text,
+        id=message_id,
+        tool_calls=[
+            tool_call(name=call.name, args=call.arguments, id=call.id)
+            for call in reply.calls
+            if call.status == "pending"
+        ],
+        invalid_tool_calls=[
+            invalid_tool_call(name=call.name, args="{}", id=call.id, error=call.result)
+            for call in reply.calls
+            if call.status != "pending"
+        ],
+        additional_kwargs={key: fields for key, fields in kept.items() if fields},
+        response_metadata={"finish_reason": reply.finish_reason},
+        usage_metadata=usage if reply.usage else None,
+    )
+
+
+def _without(fields: Json, *keys: str) -> Json:
+    return {key: value for key, value in fields.items() if key not in keys}
+
+
+def restore(
+    sent: list[Json], messages: Sequence[BaseMessage], unstarted: Container[str]
+) -> list[Json]:
+    """Put the dropped fields back, and answer calls whose approval was walked away from."""
+    history = []
+    for plain, message in zip(sent, messages, strict=True):
+        history.append(plain | message.additional_kwargs.get(MESSAGE_FIELDS, {}))
+        for entry in plain.get("tool_calls", []):
+            entry |= message.additional_kwargs.get(CALL_FIELDS, {}).get(entry["id"], {})
+            if entry["id"] in unstarted:
+                call = Call(entry["id"], entry["function"]["name"], {})
+                decide(call, False)
+                history.append(call.message())
+    return history
+
+
+def calls_of(message: BaseMessage) -> list[Call]:
+    if not isinstance(message, AIMessage):
+        return []
+    return [Call(c["id"] or "", c["name"], c["args"]) for c in message.tool_calls] + [
+        Call(c["id"] or "", c["name"] or "", {}, "invalid", c["error"] or "Error: invalid call.")
+        for c in message.invalid_tool_calls
+    ]
+
+
+def to_tool_message(call: Call) -> ToolMessage:
+    status = "success" if call.status == "ok" else "error"
+    return ToolMessage(call.result, tool_call_id=call.id, name=call.name, status=status)
+
+
+def rounds_of(messages: Sequence[BaseMessage]) -> list[list[Call]]:
+    """The results since the latest question, grouped by the reply that asked for them."""
+    rounds: list[list[Call]] = []
+    for message in messages:
+        if isinstance(message, ToolMessage) and rounds:
+            status = "ok" if message.status == "success" else "error"
+            rounds[-1].append(
+                Call(message.tool_call_id, message.name or "", {}, status, message.text)
+            )
+        elif calls_of(message):
+            rounds.append([])
+        else:
+            rounds.clear()
+    return rounds
+
+
+def from_langchain(tool: BaseTool) -> Tool:
+    about = convert_to_openai_tool(tool)["function"]
+    parameters = about.get("parameters", {})
+    if isinstance(tool.args_schema, type):
+        fields = tool.get_input_schema().model_fields.items()
+        required = {field.alias or name for name, field in fields if field.is_required()}
+        if injected := sorted(required - parameters.get("properties", {}).keys()):
+            raise CourseError(
+                f"build_agent cannot inject {injected[0]!r} into {tool.name}. "
+                "Use a plain function, and fix that argument with functools.partial."
+            )
+    invoke = tool.ainvoke if getattr(tool, "coroutine", None) else tool.invoke
+
+    def function(**arguments: Any) -> Any:
+        return invoke(arguments)
+
+    irreversible = bool((tool.metadata or {}).get("irreversible"))
+    return Tool(tool.name, about.get("description", ""), parameters, function, irreversible)
