@@ -6,12 +6,12 @@ from typing import Any
 from langchain_openai import ChatOpenAI
 
 from toolcourse.errors import CourseError
+from toolcourse.models.addresses import clean_base_url
 from toolcourse.models.clients import choose_source
-from toolcourse.models.live import Live
 from toolcourse.models.providers import PROVIDERS
 from toolcourse.models.script import Script
 from toolcourse.models.settings import Endpoint, Mode
-from toolcourse.models.source import Source
+from toolcourse.models.source import live_source
 
 
 def chat_model(
@@ -32,19 +32,20 @@ def chat_model(
     if script is not None:
         source = script.source()
     elif base_url and model:
-        endpoint = Endpoint(PROVIDERS["custom"], base_url.rstrip("/"), model, api_key)
-        source = Source(Live(endpoint), model, endpoint.base_url)
+        endpoint = Endpoint(PROVIDERS["custom"], clean_base_url(base_url), model, api_key)
+        source = live_source(endpoint)
     elif lesson is not None and not base_url:
         source = choose_source(lesson, mode, quiet)
     else:
         raise CourseError("chat_model needs a lesson's number, a script, or base_url and model.")
-    return ChatOpenAI(
-        model=model or source.model,
-        http_client=source.http_client(),
-        http_async_client=source.async_http_client(),
+    settings: dict[str, Any] = source.options() | {
+        "model": model or source.model,
+        "http_client": source.http_client(),
+        "http_async_client": source.async_http_client(),
         # The transport sees to proxies. Left unset, these two make ChatOpenAI raise or warn.
-        openai_proxy=None,
-        http_socket_options=(),
+        "openai_proxy": None,
+        "http_socket_options": (),
         # Otherwise some model names switch the API, whatever the server.
-        **source.options() | {"use_responses_api": False} | options,
-    )
+        "use_responses_api": False,
+    }
+    return ChatOpenAI(**settings | options)

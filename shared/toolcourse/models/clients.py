@@ -1,17 +1,22 @@
 """`connect`: decides who answers, says so, and returns the real `openai` client."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from openai import AsyncOpenAI, OpenAI
 
 from toolcourse.errors import CourseError
-from toolcourse.models.live import Live
 from toolcourse.models.recordings import folders_for, recorded_model
 from toolcourse.models.replay import Replay
-from toolcourse.models.settings import Endpoint, Mode, configured_endpoint, forced_mode
-from toolcourse.models.source import Source
-
-RECORDING_TIMEOUT = 3600  # A request may queue behind others on a model that runs on a CPU.
+from toolcourse.models.settings import (
+    Mode,
+    configured_endpoint,
+    forced_mode,
+    required_endpoint,
+    setting,
+)
+from toolcourse.models.source import Source, live_source
+from toolcourse.models.usage import shown_meter
 
 
 def connect(
@@ -47,20 +52,14 @@ def _mode(asked: Mode | None) -> Mode:
     return asked or forced or ("live" if configured_endpoint() else "replay")
 
 
-def required_endpoint() -> Endpoint:
-    if endpoint := configured_endpoint():
-        return endpoint
-    raise CourseError(
-        "No live model is configured. Run `toolcourse model`, or `toolcourse model --provider NAME`."
-    )
-
-
 def choose_source(lesson: str | Path, asked: Mode | None, quiet: bool) -> Source:
     mode, folders = _mode(asked), folders_for(lesson)
+    if asked == "live" != mode:
+        raise CourseError("No live model is asked while COURSE_MODE is replay, as under pytest.")
     if mode == "live":
         endpoint = required_endpoint()
-        source = Source(Live(endpoint), endpoint.model, endpoint.base_url)
-        line = f"Live: {endpoint.model} at {endpoint.base_url}"
+        source = live_source(endpoint, shown_meter())
+        line = f"Live: {endpoint.model} at {endpoint.base_url}. Each request uses tokens."
     else:
         if mode == "record":
             source = recording_source(folders[0])
@@ -68,6 +67,10 @@ def choose_source(lesson: str | Path, asked: Mode | None, quiet: bool) -> Source
             model = recorded_model(folders)
             source = Source(Replay(folders, model, may_miss=asked == "replay"), model)
         line = f"Replaying recorded replies of {source.model}."
+        if not (asked or forced_mode() or setting("COURSE_PROVIDER")) and setting(
+            "COURSE_BASE_URL"
+        ):
+            line += " COURSE_BASE_URL is unused until COURSE_PROVIDER is set."
     if not quiet:
         print(line)
     return source
@@ -85,5 +88,5 @@ def recording_source(folder: Path) -> Source:
             f"{folder} holds replies of {model}, but the configured model is {endpoint.model}.\n"
             f"Switch to {model}, or move that folder away to record it afresh."
         )
-    replay = Replay([folder], model, recorder=Live(endpoint))
-    return Source(replay, model, endpoint.base_url, RECORDING_TIMEOUT)
+    live = live_source(endpoint)
+    return replace(live, transport=Replay([folder], model, recorder=live.transport))

@@ -17,6 +17,12 @@ class ModelError(CourseError, openai.APIError):
     its own, with the whole traceback.
     """
 
-    def __init__(self, message: str, request: httpx2.Request, status_code: int | None = None):
+    def __init__(
+        self,
+        message: str,
+        request: httpx2.Request,
+        status_code: int | None = None,
+        kind: str = "server",
+    ) -> None:
         openai.APIError.__init__(self, message, request, body=None)
-        self.status_code = status_code
+        self.status_code, self.kind = status_code, kind

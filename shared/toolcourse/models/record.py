@@ -18,7 +18,7 @@ from toolcourse.errors import CourseError
 from toolcourse.models.clients import recording_source
 from toolcourse.models.recordings import files_in, write_whole
 from toolcourse.models.replay import JOURNAL
-from toolcourse.models.settings import Mode
+from toolcourse.models.settings import Mode, forced_mode
 from toolcourse.paths import enclosing_courses, notebooks
 
 
@@ -38,7 +38,7 @@ def record_lesson(lesson: Path) -> str:
     recording_source(folder)  # Refuses another model's folder before any kernel starts.
 
     before = _names(folder)
-    executed, asked = _run(paths, "record")
+    executed, asked = _run(paths, "replay" if forced_mode() == "replay" else "record")
     _require_recorded(asked, folder, "a cell caught an error from the model, or none is configured")
     # A lesson that replays in full shows that these are unused. They are dropped only then.
     added, unused = asked - before, before - asked
@@ -96,6 +96,7 @@ def _execute(path: Path, environment: dict[str, str]) -> NotebookNode:
     client = NotebookClient(
         notebook,
         km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs),
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         timeout=None,
         startup_timeout=300,
         record_timing=False,

@@ -85,7 +85,7 @@ class Script:
             reply = next(self._replies, None)
         if reply is None:
             raise ScriptEnded(
-                f"The script has no reply left: it had {self._count}. Make a new one to start again."
+                f"The script has no reply left: it had {self._count}. Make it anew to start again."
             )
         written = reply(body) if callable(reply) else reply
         if isinstance(written, httpx2.Response):

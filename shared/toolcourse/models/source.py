@@ -6,8 +6,14 @@ from typing import Any
 import httpx2
 from openai import AsyncOpenAI, OpenAI
 
+from toolcourse.models.addresses import is_nearby
 from toolcourse.models.live import Live
 from toolcourse.models.replay import Replay
+from toolcourse.models.settings import Endpoint
+from toolcourse.models.usage import Meter
+
+HOSTED_TIMEOUT = 180
+NEARBY_TIMEOUT = 3600  # On a CPU, a request may also queue behind other people's.
 
 
 @dataclass(frozen=True)
@@ -15,7 +21,7 @@ class Source:
     transport: Live | Replay | httpx2.MockTransport
     model: str
     base_url: str = "http://offline.invalid/v1"
-    timeout: float = 600
+    timeout: float = HOSTED_TIMEOUT
 
     def options(self) -> dict[str, Any]:
         """What every client is given. The key and the retries belong to the live transport."""
@@ -37,3 +43,8 @@ class Source:
 
     def async_client(self) -> AsyncOpenAI:
         return AsyncOpenAI(http_client=self.async_http_client(), **self.options())
+
+
+def live_source(endpoint: Endpoint, meter: Meter | None = None) -> Source:
+    timeout = NEARBY_TIMEOUT if is_nearby(endpoint.base_url) else HOSTED_TIMEOUT
+    return Source(Live(endpoint, meter), endpoint.model, endpoint.base_url, timeout)

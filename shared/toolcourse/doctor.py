@@ -1,0 +1,153 @@
+"""`toolcourse doctor`: checks each thing that a lesson needs, and gives the fix for a failure."""
+
+import platform
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Literal
+
+import openai
+from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
+
+from toolcourse.errors import CourseError
+from toolcourse.models import ModelError, envfile, local, probes, recordings
+from toolcourse.models.settings import NAMES, Endpoint, configured_endpoint, forced_mode, setting
+from toolcourse.models.source import live_source
+from toolcourse.models.usage import shown_meter
+from toolcourse.paths import bundled_course, enclosing_courses, notebooks
+from toolcourse.webtest.browser import require_browser
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Literal["ok", "note", "FAIL"]
+    subject: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.status:<5}{self.subject:<19}" + self.text.replace("\n", "\n" + " " * 24)
+
+
+def examine() -> Iterator[Finding]:
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "Python": _python,
+        "kernel": _kernel,
+        "recordings": _recordings,
+        "browser": _browser,
+        "settings": _settings_and_model,
+    }
+    for subject, check in checks.items():
+        try:
+            yield from check()
+        except CourseError as error:
+            yield Finding("FAIL", subject, str(error))
+
+
+def _python() -> Iterator[Finding]:
+    yield Finding("ok", "Python", f"{platform.python_version()} at {sys.executable}")
+    names = ("toolcourse", "openai", "langchain", "langgraph")
+    yield Finding("ok", "libraries", ", ".join(f"{name} {version(name)}" for name in names))
+
+
+def _kernel() -> Iterator[Finding]:
+    fix = f'Run: "{sys.executable}" -m ipykernel install --sys-prefix'
+    try:
+        spec = KernelSpecManager().get_kernel_spec("python3")
+    except NoSuchKernel:
+        raise CourseError(f"Jupyter has no python3 kernel.\n{fix}") from None
+    program = spec.argv[0]
+    # Jupyter reads a bare `python` as its own. Symlinks stay unresolved: every venv's is one.
+    bare = program in ("python", "python3", "python{}.{}".format(*sys.version_info))
+    if not bare and Path(shutil.which(program) or program).parent != Path(sys.executable).parent:
+        raise CourseError(
+            f"Jupyter's python3 kernel runs {program}, which may not have the course.\n"
+            f"Delete {spec.resource_dir} if you do not need it. {fix}"
+        )
+    yield Finding("ok", "kernel", "python3 runs this Python. In VS Code, choose the path above.")
+
+
+def _recordings() -> Iterator[Finding]:
+    course = (enclosing_courses() or [bundled_course()])[0]
+    lessons = notebooks(course / "lessons")
+    folders = [recordings.folders_for(lesson.name[:2]) for lesson in lessons]
+    files = {
+        path.name: path for each in folders for f in each[::-1] for path in recordings.files_in(f)
+    }
+    models = sorted({recordings.load(path)["model"] for path in files.values()})
+    if not models:
+        raise CourseError(f"There are none in {course}. Run `toolcourse start` to copy them.")
+    text = f"{len(files)} replies of {', '.join(models)} for {len(lessons)} lessons in {course}"
+    yield Finding("ok", "recordings", text)
+
+
+def _browser() -> Iterator[Finding]:
+    yield Finding("ok", "browser", str(require_browser()))
+
+
+def _settings_and_model() -> Iterator[Finding]:
+    yield Finding("ok", ".env", str(envfile.find() or "none"))
+    for folder in dict.fromkeys([Path.cwd(), *enclosing_courses()]):
+        if (misnamed := folder / ".env.txt").is_file():
+            yield Finding("note", ".env", f"{misnamed} is not read. Rename it to .env")
+    endpoint = configured_endpoint()
+    if endpoint is None:
+        yield Finding("ok", "who answers", "The recordings. `toolcourse model` goes live.")
+        if not setting("COURSE_PROVIDER") and (unused := [n for n in NAMES if setting(n)]):
+            text = f"{', '.join(unused)}: unused until COURSE_PROVIDER is set."
+            yield Finding("note", "settings", text)
+        return
+    values = {
+        "provider": endpoint.provider.name,
+        "base_url": endpoint.base_url,
+        "model": endpoint.model,
+    }
+    for name, value in values.items():
+        yield Finding("ok", name.replace("_url", " URL"), f"{value}, from {endpoint.origins[name]}")
+    if endpoint.key:
+        yield Finding("ok", "key", f"set, from {endpoint.origins['key']}")
+    else:
+        yield Finding("ok", "key", "none is set for this server")
+    if forced_mode() == "replay":
+        text = "The recordings, because COURSE_MODE is replay. Unset it to go live."
+        yield Finding("note", "who answers", text)
+    else:
+        yield from _model(endpoint)
+
+
+def _model(endpoint: Endpoint) -> Iterator[Finding]:
+    client = live_source(endpoint, shown_meter()).client()
+    for probe in probes.PROBES:
+        try:
+            problem = "" if probe.passes(client, endpoint.model) else "It did not do this."
+        except openai.APIError as error:
+            if isinstance(error, ModelError) and probe.needed:
+                names = f"\n{probes.on_offer(client)}" if error.kind == "model" else ""
+                yield Finding("FAIL", "endpoint", f"{error}{names}")
+                return
+            problem = f"It was refused: {str(error)[:300]}"
+        if probe.needed:
+            yield Finding("ok", "endpoint", "answers")
+        if not problem:
+            yield Finding("ok", probe.name, "works")
+        else:
+            yield Finding("FAIL" if probe.needed else "note", probe.name, f"{problem}\n{probe.fix}")
+            if probe.needed:
+                return
+    if endpoint.provider.name == "ollama":
+        yield _context(endpoint)
+
+
+def _context(endpoint: Endpoint) -> Finding:
+    try:
+        with local.ollama_at(endpoint.base_url) as client:
+            size = local.context_size(client, endpoint.model)
+    except CourseError:
+        size = None
+    if size and size >= local.CONTEXT:
+        return Finding("ok", "context", f"{size:,} tokens")
+    text = f"{size:,} tokens" if size else "Ollama's default, usually 4,096 tokens"
+    fix = f"Run `toolcourse model {endpoint.model}` to raise it to {local.CONTEXT:,}."
+    return Finding("note", "context", f"{text}. A long run will lose its start.\n{fix}")

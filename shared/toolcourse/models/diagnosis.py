@@ -1,0 +1,161 @@
+"""Turns a server's refusal, or its silence, into a cause and a fix."""
+
+import json
+import re
+import time
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+
+import httpx2
+
+from toolcourse.models.addresses import is_nearby
+from toolcourse.models.settings import Endpoint, is_providers_own
+
+LONGEST_WAIT = 60
+
+_BAD_KEY = (
+    r"(invalid|incorrect|valid).{0,3}(api.?key|auth)|api.?key.{0,12}(not valid|invalid|expired)"
+)
+_NO_CREDIT = r"insufficient.{0,3}(quota|balance|credit)|current.quota|arrearage|余额不足|欠费"
+_NO_MODEL = (
+    r"model.{0,90}(not.found|not.exist|decommissioned|retired|no longer|has been deprecated)"
+    r"|(unknown|invalid|no such|not found the) model|supported api model names|模型不存在"
+)
+_NO_TOOLS = r"does not support tools|--jinja|--enable-auto-tool-choice|--tool-call-parser"
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: str
+    message: str
+    retry_after: float | None = None  # None: asking again would not help. 0: the caller's pace.
+
+
+def redact(content: bytes, key: str) -> bytes:
+    """Servers echo keys in errors. One as short as `none` or `ollama` is only a placeholder."""
+    if len(key) >= 8:
+        for spelling in (key, json.dumps(key)[1:-1], key.replace("/", r"\/")):
+            content = content.replace(spelling.encode(), b"[key]")
+    return content
+
+
+def refused(endpoint: Endpoint, url: str, response: httpx2.Response) -> Problem | None:
+    """What is wrong, given a reply that was read whole. None if the caller should have it."""
+    status, text = response.status_code, response.text[:4000]
+    if response.is_success and _is_an_answer(response):
+        return None
+    name = endpoint.provider.name
+    said = f"{url} answered {status}: {_servers_words(response)}"
+    wait = _retry_after(response)
+
+    def mentions(pattern: str) -> bool:
+        return bool(re.search(pattern, f"{text}\n{said}", re.IGNORECASE))
+
+    if status == 401 or mentions(_BAD_KEY):
+        return _key_problem(endpoint, url)
+    if status == 402 or (mentions(_NO_CREDIT) and not mentions("retryDelay")):
+        fix = "Add credit, or run `toolcourse model` for a free model on this machine."
+        return Problem("credit", f"The {name} account has no credit left.\n{said}\n{fix}")
+    if status == 429:
+        if wait > LONGEST_WAIT:
+            fix = f"It asks for a wait of {wait / 60:,.0f} minutes. Use another model until then."
+            return Problem("rate", f"The rate limit is reached.\n{said}\n{fix}")
+        fix = "Wait a minute, then run it again."
+        return Problem("rate", f"The rate limit is reached.\n{said}\n{fix}", wait)
+    if mentions(_NO_TOOLS):
+        fix = (
+            "Choose a model that has tools. Start llama.cpp with --jinja, and vLLM with "
+            "--enable-auto-tool-choice and a --tool-call-parser."
+        )
+        return Problem("tools", f"Tool calling is off for {endpoint.model}.\n{said}\n{fix}")
+    if status >= 500 or status == 408:
+        fix = "The fault is on its side. Try again later, or read its log if you run it."
+        retry = wait if wait <= LONGEST_WAIT else None
+        return Problem("server", f"The server failed.\n{said}\n{fix}", retry)
+    if mentions(_NO_MODEL):
+        flag = "" if name == "ollama" else f" --provider {name}"
+        fix = f"Choose one with `toolcourse model NAME{flag}`. `toolcourse doctor` lists them."
+        return Problem("model", f"The model name is wrong or retired.\n{said}\n{fix}")
+    if status in (400, 422):
+        return None  # The request itself is at fault, which is the lessons' subject.
+    if status in (404, 405) and url.endswith("/responses"):
+        return Problem("api", f"This server does not offer the Responses API.\n{said}")
+    if status < 400 or status in (404, 405):
+        fix = "Check COURSE_BASE_URL. It is the part before /chat/completions, often ending in /v1."
+        return Problem("address", f"No model API is at this address.\n{said}\n{fix}")
+    fix = "Check what the key, the region and any proxy allow. `toolcourse doctor` tests them."
+    return Problem("refused", f"The request was refused.\n{said}\n{fix}")
+
+
+def _key_problem(endpoint: Endpoint, url: str) -> Problem:
+    # The server's words are left out: they often hold part of the key.
+    provider = endpoint.provider
+    command = f"toolcourse model --provider {provider.name}"
+    if not is_providers_own(endpoint):
+        command += f" --base-url {endpoint.base_url}"
+    if not endpoint.key:
+        return Problem("key", f"{url} needs a key, and none is set for it.\nRun `{command}`.")
+    lines = [f"{url} rejected the key from {endpoint.origins.get('key', 'the caller')}."]
+    lines.append(f"Run `{command}` and paste a current one.")
+    if provider.other_urls and endpoint.base_url == provider.base_url:
+        lines.append(f"A key from the international site needs --base-url {provider.other_urls[0]}")
+    return Problem("key", "\n".join(lines))
+
+
+def missing_key(endpoint: Endpoint) -> Problem | None:
+    """Known before asking: a hosted provider answers nobody without a key."""
+    if endpoint.provider.key_variable and is_providers_own(endpoint) and not endpoint.key:
+        message = _key_problem(endpoint, endpoint.base_url).message
+        return Problem("key", f"{message[:-1]}, or set {endpoint.provider.key_variable}.")
+    return None
+
+
+def unreachable(endpoint: Endpoint, url: str, error: httpx2.RequestError) -> Problem:
+    cause = redact(str(error).encode(), endpoint.key).decode()[:200] or type(error).__name__
+    if isinstance(error, httpx2.ReadTimeout):
+        fix = "It may be overloaded. Try again, or choose a smaller model."
+        return Problem("timeout", f"{url} took too long to answer.\n{fix}")
+    if not is_nearby(url):
+        fix = "Check the network, COURSE_BASE_URL and any proxy (HTTPS_PROXY, NO_PROXY)."
+        return Problem("network", f"Cannot reach {url} ({cause}).\n{fix}", 0)
+    start = "Run `toolcourse model`" if endpoint.provider.name == "ollama" else "Start the server"
+    fix = f"{start}, or go back to the recordings with `toolcourse model --off`."
+    # A connection that was kept open may have been closed by a healthy server.
+    retry = None if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout) else 0
+    return Problem("stopped", f"No server answers at {url} ({cause}).\n{fix}", retry)
+
+
+def _is_an_answer(response: httpx2.Response) -> bool:
+    """LM Studio reports a wrong path with a 200, and so does a web page."""
+    try:
+        body = response.json()
+    except ValueError:
+        return False
+    if not isinstance(body, dict):
+        return False
+    return bool(not body.get("error") or body.get("choices") or body.get("output"))
+
+
+def _servers_words(response: httpx2.Response) -> str:
+    try:
+        body = response.json()
+    except ValueError:
+        body = "a web page" if response.text.lstrip().startswith("<") else response.text
+    if isinstance(body, list) and body:  # Gemini wraps its error in a list.
+        body = body[0]
+    for name in ("error", "message", "detail"):
+        if isinstance(body, dict):
+            body = body.get(name) or body
+    words = "".join(c for c in " ".join(str(body)[:2000].split()) if c.isprintable())
+    return words[:240] or response.reason_phrase
+
+
+def _retry_after(response: httpx2.Response) -> float:
+    in_body = re.search(r'"retryDelay":\s*"([\d.]+)s"', response.text)  # Gemini's way.
+    value = response.headers.get("retry-after") or (in_body[1] if in_body else "0")
+    if re.fullmatch(r"\d+(\.\d+)?", value):
+        return float(value)
+    try:
+        return max(0, parsedate_to_datetime(value).timestamp() - time.time())
+    except ValueError:
+        return 0
