@@ -89,11 +89,11 @@ class Nodes:
     """Each node rebuilds the loop's `Turn` from the state, so a run can resume in any process."""
 
     def __init__(self, llm: Any, tools: list[Tool], approve: Approve, options: Json) -> None:
-        self.llm, self.bound = (
-            (llm.bound, llm.kwargs) if isinstance(llm, RunnableBinding) else (llm, {})
-        )
-        if not isinstance(self.llm, BaseChatOpenAI):
-            raise CourseError(f"build_agent needs a ChatOpenAI, not a {type(self.llm).__name__}.")
+        self.bound: Json = dict(llm.kwargs) if isinstance(llm, RunnableBinding) else {}
+        llm = llm.bound if isinstance(llm, RunnableBinding) else llm
+        if not isinstance(llm, BaseChatOpenAI):
+            raise CourseError(f"build_agent needs a ChatOpenAI, not a {type(llm).__name__}.")
+        self.llm = llm
         if "messages" not in self.llm._get_request_payload([], **self.bound):
             raise CourseError("build_agent needs a ChatOpenAI made with use_responses_api=False.")
         self.offered, self.approver, self.options = tools, approve, options

@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from pydantic import BaseModel
 
 from toolcourse.errors import CourseError
 from toolcourse.loop import Call, Tool
@@ -106,8 +107,8 @@ def rounds_of(messages: Sequence[BaseMessage]) -> list[list[Call]]:
 def from_langchain(tool: BaseTool) -> Tool:
     about = convert_to_openai_tool(tool)["function"]
     parameters = about.get("parameters", {})
-    if isinstance(tool.args_schema, type):
-        fields = tool.get_input_schema().model_fields.items()
+    if isinstance(tool.args_schema, type) and issubclass(tool.args_schema, BaseModel):
+        fields = tool.args_schema.model_fields.items()
         required = {field.alias or name for name, field in fields if field.is_required()}
         if injected := sorted(required - parameters.get("properties", {}).keys()):
             raise CourseError(

@@ -71,7 +71,9 @@ class CarefulModel(BaseChatModel):
 
     def _emitter(self, run_manager: Any) -> Callable[..., Any]:
         def emit(text: str, **fields: Any) -> Any:
-            chunk = ChatGenerationChunk(message=AIMessageChunk(text, id=self.message_id, **fields))
+            chunk = ChatGenerationChunk(
+                message=AIMessageChunk(content=text, id=self.message_id, **fields)
+            )
             return run_manager.on_llm_new_token(text, chunk=chunk)
 
         return emit

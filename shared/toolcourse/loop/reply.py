@@ -74,7 +74,7 @@ def text_of(content: Any) -> str:
 def read_reply(body: Json, tools: dict[str, Tool], used_ids: set[str]) -> Reply:
     choice = first_choice(body)
     raw, finish = as_dict(choice.get("message")), str(choice.get("finish_reason") or "").lower()
-    message = _rest(raw, "tool_calls", "function_call") | {"role": "assistant"}
+    message: Json = _rest(raw, "tool_calls", "function_call") | {"role": "assistant"}
     text = text_of(message.get("content")) or text_of(message.get("refusal"))
     if not (text and isinstance(message.get("content"), list)):
         message["content"] = text or None

@@ -43,16 +43,19 @@ def wait(work: Awaitable[T]) -> T:
     """Await from plain code. The caller's thread stays free to hear Ctrl-C."""
     if threading.current_thread().name == __name__:
         raise RuntimeError("Inside an async tool, use `await run_agent_async(...)`.")
+    loop, finished = _background_loop(os.getpid()), threading.Event()
+    tasks: list[asyncio.Future[T]] = []
 
-    async def run() -> T:
-        return await work
+    def start() -> None:
+        tasks.append(asyncio.ensure_future(work))
+        tasks[0].add_done_callback(lambda _: finished.set())
 
-    loop = _background_loop(os.getpid())
-    future = asyncio.run_coroutine_threadsafe(run(), loop)
     try:
-        while not future.done():
-            futures.wait([future], timeout=0.2)  # On Windows an endless wait is deaf to Ctrl-C.
-        return future.result()
+        loop.call_soon_threadsafe(start)
+        while not finished.wait(0.2):  # On Windows an endless wait is deaf to Ctrl-C.
+            pass
+        return tasks[0].result()
     finally:
-        if future.cancel():  # Let the loop see that, so that no call starts after we have left.
-            futures.wait([asyncio.run_coroutine_threadsafe(asyncio.sleep(0), loop)], timeout=1)
+        if not finished.is_set():  # Interrupted. No call may start after we have left.
+            loop.call_soon_threadsafe(lambda: [task.cancel() for task in tasks])
+            finished.wait(5)

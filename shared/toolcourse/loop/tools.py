@@ -72,11 +72,11 @@ class Tool:
 
     def validate(self, arguments: Json) -> Json:
         """Return the function's keyword arguments, or raise a ValueError saying what is wrong."""
-        arguments = conform(arguments, self.parameters, self.parameters)
+        checked: Json = conform(arguments, self.parameters, self.parameters)
         if self.model is None:
-            return arguments
+            return checked
         try:
-            return {key.removeprefix("arg_"): x for key, x in self.model.model_validate(arguments)}
+            return {key.removeprefix("arg_"): x for key, x in self.model.model_validate(checked)}
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise ValueError("; ".join(faults)) from None
