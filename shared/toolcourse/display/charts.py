@@ -41,7 +41,7 @@ def show_lines(series: Mapping[str, Sequence[float]], x: str, y: str, title: str
 
 
 def show_timeline(runs: Mapping[str, Iterable[Any]], title: str = "") -> None:
-    """Draw when calls ran. Each is a `Call` from `run.calls`, or a (label, start, end) in seconds."""
+    """Draw when calls ran. Each is one of `run.calls`, or a (label, start, end) in seconds."""
     rows = [
         (name, colour, span)
         for (name, calls), colour in zip(runs.items(), cycle((BLUE, ORANGE, GREEN)), strict=False)

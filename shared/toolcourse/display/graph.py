@@ -1,4 +1,4 @@
-"""A LangGraph graph as a picture. LangGraph's own PNG is drawn by a web service; this one is not."""
+"""A LangGraph graph as a picture, drawn here: LangGraph's own PNG comes from a web service."""
 
 from typing import Any
 

@@ -13,7 +13,7 @@ MOST_ARROWS = 40
 
 
 def show_sequence(messages: Any) -> None:
-    """Draw a list of messages, or a run, as arrows between the tools, your program and the model."""
+    """Draw messages, or a run, as arrows between the tools, your program and the model."""
     arrows = list(_arrows(getattr(messages, "messages", messages)))
     title = f"The first {MOST_ARROWS} of {len(arrows)} steps" if len(arrows) > MOST_ARROWS else ""
     arrows = arrows[:MOST_ARROWS]

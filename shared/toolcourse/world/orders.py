@@ -107,7 +107,7 @@ class Shop:
         left = round(order["total"] - order["refunded"], 2)
         if not left:
             raise ShopError(f"Order {order_id} has already been refunded in full.")
-        if not 0 < amount <= left:
+        if not 0.01 <= amount <= left:
             raise ShopError(f"amount must be above 0 and at most {left:.2f} for order {order_id}.")
 
     def _select(self, query: str, *values: object) -> list[Row]:

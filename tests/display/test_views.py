@@ -1,0 +1,76 @@
+import pytest
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langgraph.graph import END, START, MessagesState, StateGraph
+
+from toolcourse import run_agent, show
+from toolcourse.display import show_lines, show_scores, show_sequence, show_table, show_timeline
+from toolcourse.display.view import View
+from toolcourse.models import Script, call
+from toolcourse.world import get_weather
+
+PNG = b"\x89PNG"
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    views = []
+    monkeypatch.setattr(View, "display", lambda view: views.append(view))
+    return views
+
+
+@pytest.fixture
+def run():
+    script = Script(call("get_weather", city="北京"), "It costs $5 or $\\frac{6.")
+    return run_agent(script.client(), script.model, "Weather?", [get_weather])
+
+
+def test_markup_from_a_model_stays_text(shown):
+    attack = "<script>alert(1)</script>"
+    show([{"role": attack, "content": attack, "tool_call_id": attack}])
+    show_table([{attack: attack}])
+    assert all("<script" not in view.html and attack in view.text for view in shown)
+
+
+def test_langchain_messages_read_like_dicts(shown, run):
+    asked = {"id": "call_1", "name": "get_weather", "args": {"city": "北京"}}
+    result = ToolMessage(run.calls[0].result, tool_call_id="call_1")
+    messages = [HumanMessage("Weather?"), AIMessage("", tool_calls=[asked]), result]
+    show({"messages": [*messages, AIMessage(run.answer)]})
+    show(run)
+    assert shown[0].text.replace(" ", "") == shown[1].text.replace(" ", "")
+
+
+def test_an_invalid_call_is_shown(shown):
+    broken = {"id": "c", "name": "refund", "args": '{"amount": 12', "error": None}
+    show(AIMessage("", invalid_tool_calls=[broken]))
+    assert 'refund({"amount": 12)' in shown[0].text
+
+
+def test_something_else_is_refused_by_name():
+    with pytest.raises(TypeError, match="not 42"):
+        show(42)
+
+
+def test_pictures_carry_their_facts_as_text(shown, run):
+    show_sequence(run)
+    show_scores({"regex": [True] * 8 + [False] * 2, "untried": []}, "demo")
+    show_lines({"tokens": [10, 25]}, "turn", "tokens")
+    show_timeline({"serial": [("Oslo", 5.0, 5.5)], "loop": run.calls})
+    facts = [
+        "your tools -> your program: Beijing: sunny",
+        "regex: 8 of 10 (95% interval 49% to 94%)",
+        "tokens: 10, 25",
+        "serial: Oslo, 0.0 s to 0.5 s",
+    ]
+    for view, fact in zip(shown, facts, strict=True):
+        assert view.png.startswith(PNG)
+        assert fact in view.text
+
+
+def test_a_graph_with_a_loop_is_drawn(shown):
+    graph = StateGraph(MessagesState).add_node("model", dict).add_node("tools", dict)
+    graph.add_edge(START, "model").add_edge("tools", "model")
+    graph.add_conditional_edges("model", lambda state: END, ["tools", END])
+    show(graph.compile())
+    assert shown[0].png.startswith(PNG)
+    assert "model -> tools (conditional)\ntools -> model" in shown[0].text
