@@ -24,7 +24,9 @@ WINDOWS_PROGRAMS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Appl
 
 def find_browser() -> Path | None:
     """The browser named by COURSE_BROWSER, else an installed one, else Playwright's download."""
-    if chosen := os.environ.get("COURSE_BROWSER"):
+    from toolcourse.models.settings import setting
+
+    if chosen := setting("COURSE_BROWSER"):
         if found := shutil.which(Path(chosen).expanduser()):
             return Path(found)
         raise CourseError(f"COURSE_BROWSER is {chosen!r}, but there is no such program.")

@@ -1,0 +1,72 @@
+# Other wordings of login rules, model-written and model-labelled, for the demo shop's accounts.
+# Each label lists the tests that the rule needs ("a|b": either will do; "+" marks a test that must
+# end signed in where it could go either way). "none" means that no test here can judge the rule.
+development:
+  Valid credentials take the user to the dashboard.: right_password+
+  alice gets in when she types her password.: right_password+
+  Logging in with a bad password fails.: wrong_password
+  'A mistyped password shows "Wrong username or password".': wrong_password
+  Somebody who has no account is turned away.: unknown_user
+  Both fields are required.: empty_username empty_password
+  Submitting the form with nothing in it shows an error.: empty_form
+  You cannot log in without a password.: empty_password
+  Disabled accounts must not be able to log in, even with the correct password.: right_password
+  The password typed in capitals is not accepted.: password_case
+  Usernames are not case-sensitive.: username_case+
+  Anonymous visitors are redirected from /account to the login page.: private_page
+  Logging out ends the session.: sign_out
+  Password characters appear as dots.: password_masked
+  Wrong passwords and unknown users get the same message.: same_error
+  Five wrong passwords in a row lock the account.: lock_out
+  Pressing Enter submits the form.: press_enter
+  A wrong username or password is rejected.: wrong_password unknown_user
+  One user's password does not work for another user.: swapped_password
+  The user stays logged in after refreshing the page.: reload
+  正确的用户名和密码可以登录。: right_password+
+  密码错误时不能登录，并显示错误提示。: wrong_password
+  被锁定的用户无法登录。: right_password
+  退出登录后不能再访问账户页面。: sign_out
+  用户名不能为空。: empty_username
+  未登录时访问账户页面会跳转到登录页。: private_page
+  The shopping cart survives signing in.: none
+  Sessions end after 30 minutes.: none
+  Failed sign-ins are reported to the security team.: none
+  The page has a link to the privacy policy.: none
+  Users under 18 cannot sign in.: none
+  Passwords must contain a digit.: none
+  A wrong password makes the form shake.: none
+  登录后显示最近的订单。: none
+# Written before any was tried, and scored only on the finished agent.
+held_out:
+  A registered shopper who supplies the matching password reaches the account page.: right_password+
+  Correct login details are accepted.: right_password+
+  Nobody gets in with an incorrect password.: wrong_password
+  If the password is not the right one, the visitor stays on the login page.: wrong_password
+  A failed login displays an error.: wrong_password
+  Made-up usernames are denied.: unknown_user
+  Sign-in is rejected when the password box is left blank.: empty_password
+  A blank username must not be accepted.: empty_username
+  bob must be refused although his password is correct.: right_password
+  Suspended customers are denied access.: right_password
+  Changing the capitalisation of the password makes the login fail.: password_case
+  Typing only the first part of the password is not enough.: partial_password
+  The form is not fooled by SQL such as ' OR 1=1.: sql_injection
+  Only signed-in users can see the account page.: private_page
+  Once a user has logged off, the private area asks for a login again.: sign_out
+  Someone looking at the screen cannot read the password.: password_masked
+  Credentials are never sent in the query string.: password_in_url
+  An attacker cannot tell from the error which accounts exist.: same_error
+  After a failed attempt the username is still in its field.: username_kept
+  Markup typed as a username is escaped.: html_injection
+  不存在的用户不能登录。: unknown_user
+  密码为空时应拒绝登录。: empty_password
+  密码区分大小写。: password_case
+  输入密码时不能明文显示。: password_masked
+  The login page loads quickly.: none
+  Signing in from a new country needs approval.: none
+  A user can be signed in on only one computer.: none
+  The last sign-in date is shown on the account page.: none
+  Customers with unpaid bills cannot sign in.: none
+  The form can be used with a keyboard alone.: none
+  A wrong password is refused and the owner of the account gets a text.: none
+  管理员可以删除用户。: none
