@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_model_from_the_shell(monkeypatch):
+    """A developer's own model and keys must not change what a test sees."""
+    for name in list(os.environ):
+        ours = name.startswith("COURSE_") and name not in ("COURSE_MODE", "COURSE_BROWSER")
+        if ours or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
