@@ -8,13 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from toolcourse.errors import CourseError
+from toolcourse.kernels import OwnKernel
 from toolcourse.models.clients import recording_source
 from toolcourse.models.recordings import files_in, write_whole
 from toolcourse.models.replay import JOURNAL
@@ -91,11 +91,9 @@ def _read(path: Path) -> NotebookNode:
 
 def _execute(path: Path, environment: dict[str, str]) -> NotebookNode:
     notebook = _read(path)
-    # With no kernel folders to search, "python3" can only be the Python running this command.
-    specs = KernelSpecManager(kernel_dirs=[])
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs),
+        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel()),
         extra_arguments=["--IPKernelApp.log_level=ERROR"],
         timeout=None,
         startup_timeout=300,
