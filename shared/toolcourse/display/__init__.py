@@ -4,12 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from toolcourse.display.charts import show_lines, show_scores, show_timeline
+from toolcourse.display.confusion import show_confusion
 from toolcourse.display.conversation import conversation_view
 from toolcourse.display.graph import graph_view
 from toolcourse.display.sequence import show_sequence
 from toolcourse.display.table import show_table
 
-__all__ = ["show", "show_lines", "show_scores", "show_sequence", "show_table", "show_timeline"]
+__all__ = [
+    "show",
+    "show_confusion",
+    "show_lines",
+    "show_scores",
+    "show_sequence",
+    "show_table",
+    "show_timeline",
+]
 
 
 def show(thing: Any) -> None:
