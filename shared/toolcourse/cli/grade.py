@@ -1,0 +1,68 @@
+"""`toolcourse grade`."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from toolcourse.errors import CourseError
+
+
+def grade(
+    folder: Annotated[
+        Path, typer.Argument(help="Holds a notebook, a folder or a ZIP file for each student.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(help="Where the results go. By default, a new grades/ folder.")
+    ] = None,
+    lesson: Annotated[
+        list[str] | None, typer.Option(help="Grade only this lesson. May be repeated.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Run the code without asking.")] = False,
+) -> None:
+    """Run the course's checks on students' notebooks, and write a CSV and an HTML overview."""
+    from toolcourse.grading.grades import Student, grade_class, lesson_number
+    from toolcourse.grading.report import GRADES, OVERVIEW, STATUSES, prepare_folder, write_reports
+    from toolcourse.grading.submissions import find_students
+
+    lessons = [lesson_number(written) for written in lesson or []]
+    handed_in, others = find_students(folder.expanduser())
+    if not yes:
+        _ask_first(len(handed_in))
+    results = prepare_folder(out and out.expanduser())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ends the workers, as Ctrl-C does.
+    numbers = iter(range(1, len(handed_in) + 1))
+
+    def show_progress(student: Student) -> None:
+        counts = ", ".join(f"{student.count(status)} {status}" for status in STATUSES)
+        _say(f"[{next(numbers)}/{len(handed_in)}] {student.name}: {counts}")
+        for note in student.notes:
+            _say(f"    {note}")
+
+    _say(f"Reading {len(handed_in)} submission(s).")
+    write_reports(grade_class(handed_in, lessons, show_progress), others, results)
+    for name in others:
+        _say(f"Not graded: {name} is not a notebook, a folder or a ZIP file.")
+    _say(f"Wrote {results / GRADES} and {results / OVERVIEW}.")
+
+
+def _ask_first(students: int) -> None:
+    print(
+        f"This runs the code in {students} submission(s). It gets no key and works in temporary\n"
+        "folders, but it is not sandboxed: it can read and change whatever you can."
+    )
+    try:
+        agreed = typer.confirm("Go on?")
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        raise CourseError("Nothing was run. To grade without being asked, add --yes.")
+
+
+def _say(line: str) -> None:
+    # A file's name can hold control characters, and letters that this terminal lacks.
+    printable = "".join(letter if letter.isprintable() else "?" for letter in line)
+    encoding = sys.stdout.encoding
+    print(printable.encode(encoding, "backslashreplace").decode(encoding), flush=True)

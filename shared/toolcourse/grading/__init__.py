@@ -1,0 +1,1 @@
+"""`toolcourse grade`: finds the answers in students' notebooks and runs the checks on them."""

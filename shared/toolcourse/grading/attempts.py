@@ -1,0 +1,170 @@
+"""Finds a notebook's attempts at each exercise, wherever in it they were written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+from toolcourse.exercises.exercise import Exercise, exercises_of, lessons_with_exercises
+from toolcourse.grading.slicing import Slicer
+from toolcourse.grading.statements import Statement, exercise_id, parse_cell
+from toolcourse.grading.submissions import Cell, read_cells
+from toolcourse.paths import bundled_course, notebooks
+
+MOST_VERSIONS = 5  # Of one answer in one notebook. The last ones are tried.
+CHECK_LINE = re.compile(r"""\bcheck\(\s*["'](\d+\.\d+)["']\s*,(?!\s*hint\b)""")
+HEADING = re.compile(r"(?m)^#+ Exercise (\d+\.\d+)")
+WRITEFILE = re.compile(r"\s*%%(?:write)?file +([\w-]+\.\w+)\s*?\n(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """All that it takes to judge one version of an answer."""
+
+    exercise: str
+    statements: tuple[Statement, ...]
+    answer: str  # An expression: nearly always the name that the exercise gives.
+    files: tuple[tuple[str, str], ...] = ()  # What the notebook writes with %%writefile.
+    blank: str = ""  # The cell as it was handed out, if the answer is still that.
+    refused: str = ""  # Why Python refuses the answer's cell, if it does.
+
+    def code(self, imports: bool = True) -> list[str]:
+        return [s.text for s in self.statements if imports or not s.is_import] + [self.answer]
+
+
+class Notebook:
+    """A notebook's code as one run of statements, after the imports of the lesson in question."""
+
+    def __init__(self, cells: list[Cell], imports: tuple[Statement, ...] = ()) -> None:
+        self.statements = list(imports)
+        self.cells: list[tuple[Cell, range]] = []
+        for cell in cells:
+            if cell.kind == "code":
+                start, parsed = len(self.statements), parse_cell(cell.source)
+                self.statements += () if isinstance(parsed, str) else parsed
+                self.cells.append((cell, range(start, len(self.statements))))
+        written = (WRITEFILE.match(cell.source) for cell, _ in self.cells)
+        self.files = tuple((match[1], match[2]) for match in written if match)
+
+    @cached_property
+    def slicers(self) -> tuple[Slicer, Slicer]:
+        return Slicer(self.statements, wide=False), Slicer(self.statements, wide=True)
+
+    def attempts(self, exercise: Exercise, answer: str, end: int) -> list[Attempt]:
+        """The answer at one point: with the least code, then with all that may matter."""
+        parsed = parse_cell(f"({answer})")
+        names = () if isinstance(parsed, str) else parsed[0].reads | parsed[0].reads_later
+        return [
+            Attempt(exercise.id, tuple(slicer.needed(names, end)), answer, self.files)
+            for slicer in self.slicers
+        ]
+
+
+@dataclass(frozen=True)
+class Handout:
+    """A lesson as the course hands it out."""
+
+    imports: tuple[Statement, ...]
+    taught: frozenset[str]  # Its statements outside the exercises.
+    blanks: dict[str, tuple[str, list[Attempt]]]  # Each exercise's cell, and what it amounts to.
+
+
+@cache
+def handout(lesson: str) -> Handout:
+    cells = read_cells(notebooks(bundled_course() / "lessons", lesson)[0])
+    setup = Notebook([cell for cell in cells if "setup" in cell.tags])
+    imports = tuple(statement for statement in setup.statements if statement.is_import)
+    notebook = Notebook(cells, imports)
+    taught = Notebook([cell for cell in cells if not _tagged(cell)]).statements
+    blanks = {
+        exercise.id: (cell.source, notebook.attempts(exercise, exercise.name, span.stop))
+        for exercise in exercises_of(lesson)
+        for cell, span in notebook.cells
+        if exercise.id in _tagged(cell)
+    }
+    return Handout(imports, frozenset(s.text for s in taught), blanks)
+
+
+@cache
+def course_lessons() -> list[str]:
+    published = {path.name[:2] for path in notebooks(bundled_course() / "lessons")}
+    return [lesson for lesson in lessons_with_exercises() if lesson in published]
+
+
+def lessons_in(cells: list[Cell]) -> list[str]:
+    """Which lessons a notebook answers. Its file name says nothing that can be relied on."""
+    ids = {id for cell in cells if cell.kind == "code" for id in _claims(cell)}
+    ids |= {id for cell in cells if cell.kind == "markdown" for id in HEADING.findall(cell.source)}
+    named = {exercise_id(id)[:2] for id in ids}
+    if found := [lesson for lesson in course_lessons() if lesson in named]:
+        return found
+    bound = {name for statement in Notebook(cells).statements for name in statement.binds}
+    answers = {n: sum(e.name in bound for e in exercises_of(n)) for n in course_lessons()}
+    return [lesson for lesson, count in answers.items() if count == max(answers.values()) > 0]
+
+
+def find_attempts(cells: list[Cell], lesson: str) -> dict[str, list[Attempt]]:
+    """Each exercise's attempts, latest first. An untouched exercise has none."""
+    given = handout(lesson)
+    notebook = Notebook(cells, given.imports)
+    return {e.id: list(_attempts_at(e, notebook, given)) for e in exercises_of(lesson)}
+
+
+def _attempts_at(exercise: Exercise, notebook: Notebook, given: Handout) -> Iterator[Attempt]:
+    blank_cell, blank = given.blanks[exercise.id]
+    seen = [attempt.code() for attempt in blank]
+    versions = list(dict.fromkeys(_versions(exercise, notebook, given)))[::-1][:MOST_VERSIONS]
+    if versions:  # A helper may have been mended further down.
+        own = (n + 1 for n, s in enumerate(notebook.statements) if s.text not in given.taught)
+        versions.append((versions[0][0], max(own, default=0)))
+    for answer, end in versions:
+        narrow, wide = notebook.attempts(exercise, answer, end)
+        untouched = narrow.code(imports=False) == blank[0].code(imports=False)
+        for attempt in (narrow, wide):
+            if attempt.code() not in seen:
+                seen.append(attempt.code())
+                yield replace(attempt, blank=blank_cell if untouched else "")
+    defines = re.compile(rf"(?m)^\s*((async +)?def +|class +)?{exercise.name} *[(=:（]")
+    for cell, _ in notebook.cells:
+        refused, claims = parse_cell(cell.source), _claims(cell)
+        if isinstance(refused, str) and (
+            exercise.id in claims if claims else defines.search(cell.source)
+        ):
+            yield Attempt(exercise.id, (), exercise.name, refused=refused)
+
+
+def _versions(exercise: Exercise, notebook: Notebook, given: Handout) -> Iterator[tuple[str, int]]:
+    """Each point at which the student set or checked the answer, and what they called it."""
+    for cell, span in notebook.cells:
+        claims = _claims(cell)
+        if exercise.id not in claims and exercise.name in _answer_names(claims):
+            continue  # Two exercises can give their answers the same name.
+        own = [notebook.statements[n] for n in span]
+        own = [statement for statement in own if statement.text not in given.taught]
+        checked = [
+            (answer, place)
+            for place in span
+            for id, answer in notebook.statements[place].checks
+            if id == exercise.id
+        ]
+        if any(exercise.name in statement.binds | statement.edits for statement in own) or (
+            own and not checked and exercise.id in claims
+        ):
+            yield exercise.name, span.stop
+        yield from checked
+
+
+def _answer_names(ids: set[str]) -> set[str]:
+    return {exercise.name for id in ids for exercise in exercises_of(id[:2]) if exercise.id == id}
+
+
+def _tagged(cell: Cell) -> set[str]:
+    return {tag.removeprefix("exercise:") for tag in cell.tags if tag.startswith("exercise:")}
+
+
+def _claims(cell: Cell) -> set[str]:
+    """The exercises that a cell says it answers. Colab can drop tags, and students the check."""
+    parsed = parse_cell(cell.source)
+    if isinstance(parsed, str):
+        return _tagged(cell) | set(map(exercise_id, CHECK_LINE.findall(cell.source)))
+    return _tagged(cell) | {id for statement in parsed for id, _ in statement.checks}

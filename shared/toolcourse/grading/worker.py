@@ -1,0 +1,120 @@
+"""Judges one attempt, in a process and a folder of its own."""
+
+import __future__
+
+import ast
+import asyncio
+import faulthandler
+import inspect
+import json
+import linecache
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+from unittest.mock import Mock
+
+from toolcourse.exercises.checking import TIME_LIMIT, Verdict, judge
+from toolcourse.exercises.exercise import Mistake, find_exercise
+from toolcourse.grading.attempts import Attempt
+from toolcourse.grading.statements import Statement, compile_statement
+
+STATEMENT_LIMIT = 2 * TIME_LIMIT  # Seconds.
+IMPORT_LIMIT = 60
+# What the worker leaves in its folder.
+STEP, FROZEN, VERDICT = "step", "frozen", "verdict.json"
+PRIVATE_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
+
+
+def work(attempt: Attempt, folder: Path) -> None:
+    _move_into(folder / "home")
+    with (folder / FROZEN).open("w", encoding="utf-8") as frozen:
+
+        def begin(step: int | None, seconds: float) -> None:
+            (folder / STEP).write_text(json.dumps(step), encoding="utf-8")
+            # This timer ends the process even when the code never gives up the interpreter's lock.
+            faulthandler.dump_traceback_later(seconds, exit=True, file=frozen)
+
+        verdict = _judge(attempt, begin)
+    outcome = json.dumps([verdict.status, verdict.reason.replace(str(folder), "")])
+    (folder / VERDICT).write_text(outcome, encoding="utf-8")
+    os._exit(0)  # Waits for no thread of the student's.
+
+
+def _move_into(home: Path) -> None:
+    if sys.platform != "win32":
+        os.setsid()  # Away from the teacher's terminal, where getpass would ask.
+    # A search upwards for settings, ours or python-dotenv's, stops at this file.
+    (home.parent / ".env").write_text("COURSE_PROVIDER=off\n", encoding="utf-8")
+    home.mkdir()
+    os.chdir(home)
+    os.environ.update(dict.fromkeys(PRIVATE_FOLDERS, str(home)))
+    tempfile.tempdir = None
+    sys.path.append(str(home))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+
+
+def _judge(attempt: Attempt, begin: Callable[[int | None, float], None]) -> Verdict:
+    exercise = find_exercise(attempt.exercise)
+    for name, text in attempt.files:
+        Path(name).write_text(text, encoding="utf-8")
+    kernel = Kernel()
+
+    def run(steps: list[int]) -> dict[int, BaseException]:
+        errors = {}
+        for step in steps:
+            statement = attempt.statements[step]
+            begin(step, IMPORT_LIMIT if statement.is_import else STATEMENT_LIMIT)
+            try:
+                kernel.run(statement)
+            except BaseException as error:
+                errors[step] = error
+        return errors
+
+    errors = run(list(range(len(attempt.statements))))
+    # What these lacked may have been defined further down.
+    early = [step for step, error in errors.items() if isinstance(error, NameError)]
+    errors = {step: error for step, error in errors.items() if step not in early} | run(early)
+    begin(None, STATEMENT_LIMIT + TIME_LIMIT)
+    try:
+        answer = eval(attempt.answer, kernel.names)
+    except BaseException as error:
+        missing = Mistake(f"The notebook gives no value to `{attempt.answer:.80}`.")
+        cause = next(iter(errors.values()), missing if isinstance(error, NameError) else error)
+
+        def fail(_: Any) -> NoReturn:
+            raise cause
+
+        return judge(replace(exercise, test=fail), None, attempt.blank)
+    return judge(exercise, answer, attempt.blank)
+
+
+class Kernel:
+    """As much of a notebook's kernel as answers need. Magics and shell commands do nothing."""
+
+    def __init__(self) -> None:
+        # Pydantic and dataclasses look annotations up in the module that a class names.
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        self.names = vars(main)
+        self.names.update(get_ipython=Mock(), display=print)
+        self.cells: dict[str, tuple[str, list[ast.stmt]]] = {}
+        self.flags = 0
+        self.loop = asyncio.new_event_loop()
+
+    def run(self, statement: Statement) -> None:
+        source = statement.cell
+        if source not in self.cells:
+            name = f"cell-{len(self.cells)}"
+            linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+            self.cells[source] = name, ast.parse(source).body
+        name, nodes = self.cells[source]
+        code = compile_statement(nodes[statement.index], name, self.flags)
+        self.flags |= code.co_flags & __future__.annotations.compiler_flag
+        if inspect.iscoroutine(result := eval(code, self.names)):
+            self.loop.run_until_complete(result)
