@@ -1,0 +1,159 @@
+"""Checks for lesson 04: parallel calls and the general loop."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import openai
+
+from toolcourse.exercises.exercise import Mistake, exercise, expect
+from toolcourse.models import Script, call, say
+from toolcourse.models.script import Reply
+
+QUESTION = {"role": "user", "content": "What is in stock?"}
+STOCK = {"pens": 7, "toner": 0, "paper": 31}
+
+
+def count_stock(item: str) -> int:
+    if item not in STOCK:
+        raise ValueError(f"we do not sell {item}")
+    return STOCK[item]
+
+
+FUNCTIONS = {"count_stock": count_stock}
+
+
+def _counts(*items: str) -> Reply:
+    return sum((call("count_stock", item=item) for item in items), start=say(""))
+
+
+def _sender(script: Script) -> Callable[[list[Any]], Any]:
+    create = script.client().chat.completions.create
+    return lambda messages: create(model=script.model, messages=messages).choices[0].message
+
+
+def _calls_in(reply: Reply) -> Any:
+    return _sender(Script(reply))([QUESTION]).tool_calls
+
+
+def _expect_results(messages: Any, calls: list[Any], texts: list[str]) -> None:
+    expect(isinstance(messages, list), f"Return a list of messages, not {messages!r:.60}.")
+    expect(
+        len(messages) == len(calls),
+        f"{len(calls)} calls need {len(calls)} messages, and you returned {len(messages)}.",
+    )
+    for message, asked, text in zip(messages, calls, texts, strict=True):
+        expect(
+            isinstance(message, dict) and message.get("role") == "tool",
+            f'A result is a dict whose "role" is "tool", not {message!r:.80}.',
+        )
+        expect(
+            message.get("tool_call_id") == asked.id,
+            f"The message for {asked.id} has the tool_call_id {message.get('tool_call_id')!r}. "
+            "Copy each call's own id, and keep the order of the calls.",
+        )
+        content = message.get("content")
+        expect(isinstance(content, str), f'"content" must be a string, not {content!r}.')
+        expect(text in content, f"The result of {asked.id} should hold {text!r}, not {content!r}.")
+
+
+@exercise(
+    "04.1",
+    "answer_all",
+    blank="486d348f",
+    hints=[
+        "A tool message is a dict with three keys: role, tool_call_id and content.",
+        'Append {"role": "tool", "tool_call_id": tool_call.id, "content": str(result)}.',
+    ],
+)
+def _answer_all(answer: Callable[..., Any]) -> None:
+    calls = _calls_in(_counts("pens", "toner", "paper"))
+    _expect_results(answer(calls, FUNCTIONS), calls, ["7", "0", "31"])
+
+
+@exercise(
+    "04.2",
+    "mended_loop",
+    blank="0b9b4234",
+    hints=[
+        "With two calls in a reply, how often is the reply added? Who sees a tool's error?",
+        "Move messages.append(reply) above the inner loop. Move the try inside it, and have its "
+        "except set `result` and not return.",
+    ],
+)
+def _mended_loop(answer: Callable[..., Any]) -> None:
+    def attempt(script: Script, max_rounds: int = 5) -> tuple[Any, list[Any]]:
+        try:
+            text = answer(_sender(script), [QUESTION], FUNCTIONS, max_rounds)
+        except openai.BadRequestError as error:
+            raise Mistake(
+                "The provider refused your history. Add the reply once, then one result for each "
+                f"of its calls. It said: {error.message}",
+                script.requests[-1]["messages"],
+            ) from None
+        return text, script.requests[-1]["messages"] if script.requests else []
+
+    text, sent = attempt(Script(_counts("pens", "paper"), _counts("toner"), "No toner."))
+    expect(text == "No toner.", f"After two rounds of calls you returned {text!r}.", sent)
+    results = [message["content"] for message in sent if message["role"] == "tool"]
+    expect(results == ["7", "31", "0"], f"The model got {results}, not the three counts.", sent)
+
+    text, sent = attempt(Script(_counts("glue", "paper"), "Only paper."))
+    expect(text == "Only paper.", "A tool raised, and the model never got to answer.", sent)
+    failed, worked = (message["content"] for message in sent if message["role"] == "tool")
+    expect("do not sell glue" in failed, "Send the error's text as the call's result.", sent)
+    expect(worked == "31", "One call failed, and the next one lost its result.", sent)
+
+    endless = Script(_counts("pens"), repeat=True)
+    text, _ = attempt(endless, max_rounds=3)
+    expect(
+        text is None and len(endless.requests) == 3,
+        f"With max_rounds=3 you made {len(endless.requests)} requests and returned {text!r}.",
+    )
+
+
+@exercise(
+    "04.3",
+    "run_mixed",
+    blank="6a63bbba",
+    hints=[
+        "Start all the reads before you wait for any. What does a pool with one worker do?",
+        "Submit each call to ThreadPoolExecutor(1) if it writes, and to ThreadPoolExecutor(8) if "
+        "not. Keep the futures in one list, and collect their results at the end.",
+    ],
+)
+def _run_mixed(answer: Callable[..., Any]) -> None:
+    all_reading = threading.Barrier(3, timeout=0.8)
+    steps: list[str] = []
+
+    def read(item: str) -> int:
+        all_reading.wait()
+        return count_stock(item)
+
+    def write(item: str) -> str:
+        steps.append(f"start {item}")
+        time.sleep(0.03)
+        steps.append(f"end {item}")
+        return f"{count_stock(item)} left"
+
+    calls = _calls_in(
+        call("look", item="pens")
+        + call("sell", item="paper")
+        + call("restock", item="tape")
+        + call("look", item="glue")
+        + call("sell", item="pens")
+        + call("look", item="paper")
+    )
+    try:
+        messages = answer(
+            calls, {"look": read, "sell": write, "restock": write}, {"sell", "restock"}
+        )
+    except (ValueError, threading.BrokenBarrierError) as error:
+        expect(not all_reading.broken, "The three reads did not all run at the same time.")
+        raise Mistake(f"A tool's error escaped ({error}). Make it that call's result.") from None
+    expect(messages is not None, "Return the list of tool messages.")
+    expect(not all_reading.broken, "The three reads did not all run at the same time.")
+    in_turn = [f"{step} {item}" for item in ("paper", "tape", "pens") for step in ("start", "end")]
+    expect(steps == in_turn, f"Writes must run once each, one at a time, in order. Yours: {steps}")
+    _expect_results(messages, calls, ["7", "31 left", "sell tape", "sell glue", "7 left", "31"])
