@@ -123,7 +123,7 @@ def _model(endpoint: Endpoint) -> Iterator[Finding]:
         try:
             problem = "" if probe.passes(client, endpoint.model) else "It did not do this."
         except openai.APIError as error:
-            if isinstance(error, ModelError) and probe.needed:
+            if isinstance(error, ModelError) and (probe.needed or error.kind != "server"):
                 names = f"\n{probes.on_offer(client)}" if error.kind == "model" else ""
                 yield Finding("FAIL", "endpoint", f"{error}{names}")
                 return

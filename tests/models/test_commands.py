@@ -165,6 +165,15 @@ def test_the_reference_model_is_downloaded_once(ollama, command, tmp_path, monke
     assert (configured_endpoint().base_url, configured_endpoint().model) == (ollama.url, "smollm3")
 
 
+def test_a_failed_download_names_the_ways_round(ollama, command, monkeypatch):
+    def download(*_, **__):
+        raise OSError("Connection reset\nand a long story")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    code, output = command("model")
+    assert code == 2 and "HF_ENDPOINT" in output and "--file" in output and "story" not in output
+
+
 def test_only_a_smollm3_file_gets_its_template(ollama, command, tmp_path):
     assert command("model", "--file", gguf(tmp_path / "any name.gguf", "smollm3"))[0] == 0
     assert "<tool_call>" in ollama.models["smollm3"]["template"]

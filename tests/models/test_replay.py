@@ -113,6 +113,15 @@ def test_the_learners_copy_comes_before_the_bundled_one(recording, monkeypatch, 
     assert [text(ask(connect("01"), question)) for question in "AB"] == ["Reply 3.", "Reply 2."]
 
 
+def test_a_learners_own_model_wins_in_a_folder_with_both(recording, monkeypatch, course, tmp_path):
+    ask(connect("01"))
+    monkeypatch.setenv("COURSE_MODEL", "smollm3")
+    for question in "ABCDEF":
+        ask(connect(tmp_path / "reference"), question)
+    shutil.copytree(tmp_path / "reference", course / "lessons/recordings/01", dirs_exist_ok=True)
+    assert text(ask(connect("01", mode="replay"))) == "Reply 1."
+
+
 def test_any_folder_resumes_from_its_recordings(configured, tmp_path, monkeypatch):
     folder = tmp_path / "benchmark"
     assert text(ask(connect(folder, mode="record"))) == "Reply 1."

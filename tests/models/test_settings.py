@@ -27,7 +27,7 @@ def given(course, monkeypatch):
         f"\ufeffCOURSE_PROVIDER=deepseek\r\nCOURSE_API_KEY={KEY}\r\n",
         f"export COURSE_PROVIDER = 'DeepSeek'  # mine\n  COURSE_API_KEY = \"{KEY} \"",
         f"course_provider=“deepseek”\nDEEPSEEK_API_KEY=Bearer {KEY}\nCOURSE_MODEL=\n",
-        f"My settings\nCOURSE_PROVIDER=deepseek\nK={KEY}\nCOURSE_API_KEY=${{K}}",
+        f"My settings\nCOURSE_PROVIDER=ｄｅｅｐｓｅｅｋ\nK={KEY}\nCOURSE_API_KEY=${{K}}",
         f"# 密钥\nCOURSE_PROVIDER=deepseek\nCOURSE_API_KEY={KEY}".encode("gbk"),
         f"COURSE_PROVIDER=deepseek\nDEEPSEEK_API_KEY={KEY}\n"
         "COURSE_BASE_URL=https://api.deepseek.com/chat/completions/",

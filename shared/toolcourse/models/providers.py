@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -189,7 +190,7 @@ _ALIASES = {"dashscope": "qwen", "google": "gemini", "moonshot": "kimi", "zhipu"
 
 def provider_named(name: str) -> Provider:
     """The preset for a name as people write it: `DeepSeek`, `llama.cpp`, `LM Studio`."""
-    plain = re.sub(r"[\s._-]", "", name.lower())
+    plain = re.sub(r"[\s._-]", "", unicodedata.normalize("NFKC", name).lower())
     if provider := PROVIDERS.get(_ALIASES.get(plain, plain)):
         return provider
     shown = repr(name) if len(name) < 20 else "of that name"  # It may be a key on the wrong line.

@@ -27,8 +27,9 @@ def files_in(folder: Path) -> list[Path]:
 
 def recorded_model(folders: list[Path], default: str = REFERENCE_MODEL) -> str:
     for folder in folders:
-        for path in files_in(folder):
-            return str(load(path)["model"])
+        if models := {str(load(path)["model"]) for path in files_in(folder)}:
+            # `toolcourse start` adds the bundled recordings back beside a learner's own.
+            return min(models - {REFERENCE_MODEL} or models)
     return default
 
 
