@@ -1,0 +1,77 @@
+import json
+from collections import defaultdict
+from functools import partial
+
+from pydantic_core import from_json
+
+from tests.exercises.registry import right, wrong
+
+
+@right("05.1")
+def adds_up(stream):
+    text = ""
+    for chunk in stream:
+        if chunk.choices and chunk.choices[0].delta.content:
+            text += chunk.choices[0].delta.content
+    return text
+
+
+@wrong("05.1", "no choices")
+def takes_the_first_choice(stream):
+    return "".join(chunk.choices[0].delta.content or "" for chunk in stream)
+
+
+@wrong("05.1", "content is None")
+def prints_none(stream):
+    return "".join(str(chunk.choices[0].delta.content) for chunk in stream if chunk.choices)
+
+
+def assembler(fragments, continues=lambda call, part: call["index"] == part.index):
+    calls = []
+    for part in fragments:
+        if part.id and all(call["id"] != part.id for call in calls):
+            calls.append(
+                {"id": part.id, "name": part.function.name, "arguments": "", "index": part.index}
+            )
+        [call for call in calls if continues(call, part)][-1]["arguments"] += (
+            part.function.arguments or ""
+        )
+    return [{key: call[key] for key in ("id", "name", "arguments")} for call in calls]
+
+
+right("05.2")(assembler)
+wrong("05.2", "interleaves")(partial(assembler, continues=lambda call, part: True))
+
+
+@wrong("05.2", "index 0")
+def trusts_the_index(fragments):
+    calls = {}
+    for part in fragments:
+        opened = {"id": part.id, "name": part.function.name, "arguments": ""}
+        calls.setdefault(part.index, opened)["arguments"] += part.function.arguments or ""
+    return list(calls.values())
+
+
+def runner(stream, functions, parse=json.loads, cut=slice(-1, None)):
+    choices, groups = [choice for chunk in stream for choice in chunk.choices], defaultdict(list)
+    for part in (part for choice in choices for part in choice.delta.tool_calls or []):
+        groups[part.index].append(part)
+    refused = list(groups)[cut] if choices[-1].finish_reason == "length" else []
+
+    def result(index, parts):
+        text = "".join(part.function.arguments or "" for part in parts) or "{}"
+        try:
+            return "Error" if index in refused else functions[parts[0].function.name](**parse(text))
+        except ValueError:
+            return "Error: incomplete"
+
+    return [
+        {"role": "tool", "tool_call_id": parts[0].id, "content": result(index, parts)}
+        for index, parts in groups.items()
+    ]
+
+
+right("05.3")(runner)
+wrong("05.3", "hides it")(partial(runner, parse=partial(from_json, allow_partial=True)))
+wrong("05.3", "parses, but")(partial(runner, cut=slice(0)))
+wrong("05.3", "you ran [], not [7]")(partial(runner, cut=slice(None)))
