@@ -22,6 +22,7 @@ from toolcourse.grading.attempts import Attempt
 
 MOST_SECONDS = 180  # For a whole attempt. The worker holds each statement to much less.
 MOST_GIGABYTES = 2
+UNFINISHED = "Your code did not finish. Can every loop in it end?"
 # A fork server imports the libraries once for everybody. It is safe only on Linux.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 # A key can have any name, so variables are let in by name and not kept out by name.
@@ -81,6 +82,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def _patience() -> int:
+    """How many times slower than usual the machine is, so that its load costs nobody a mark."""
+    return min(max(round(psutil.getloadavg()[0] / cores()), 1), 10)
+
+
 class Trial:
     """One attempt's process and folder."""
 
@@ -88,16 +94,17 @@ class Trial:
         self.scratch = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
         self.folder = Path(self.scratch.name).resolve()
         self.older = set(psutil.pids())
-        self.process = context.Process(target=worker.work, args=(attempt, self.folder))
+        patience = _patience()
+        self.process = context.Process(target=worker.work, args=(attempt, self.folder, patience))
         with _without_keys():
             self.process.start()
-        self.deadline = time.monotonic() + MOST_SECONDS
+        self.deadline = time.monotonic() + MOST_SECONDS * patience
 
     def outcome(self) -> Verdict | Crash | None:
         """How it ended, or None while it may go on."""
         if self.process.is_alive():
             if time.monotonic() > self.deadline:
-                return Crash(f"Your code was still running after {MOST_SECONDS} seconds.", None)
+                return Crash(UNFINISHED, None)
             with suppress(psutil.Error):
                 if psutil.Process(self.process.pid).memory_info().rss > MOST_GIGABYTES * 2**30:
                     return self._crash(f"Your code used more than {MOST_GIGABYTES} GB of memory.")
@@ -105,7 +112,7 @@ class Trial:
         with suppress(ValueError):
             return Verdict(*json.loads(self._read(worker.VERDICT)))
         if self._read(worker.FROZEN):
-            return self._crash("Your code did not finish. Can every loop in it end?")
+            return self._crash(UNFINISHED)
         return self._crash("Your code ended the Python process.")
 
     def close(self) -> None:

@@ -18,26 +18,29 @@ from types import ModuleType
 from typing import Any, NoReturn
 from unittest.mock import Mock
 
-from toolcourse.exercises.checking import TIME_LIMIT, Verdict, judge
+from toolcourse.exercises import checking
+from toolcourse.exercises.checking import Verdict, judge
 from toolcourse.exercises.exercise import Mistake, find_exercise
 from toolcourse.grading.attempts import Attempt
 from toolcourse.grading.statements import Statement, compile_statement
 
-STATEMENT_LIMIT = 2 * TIME_LIMIT  # Seconds.
+STATEMENT_LIMIT = 10  # Seconds.
 IMPORT_LIMIT = 60
 # What the worker leaves in its folder.
 STEP, FROZEN, VERDICT = "step", "frozen", "verdict.json"
 PRIVATE_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 
 
-def work(attempt: Attempt, folder: Path) -> None:
+def work(attempt: Attempt, folder: Path, patience: int) -> None:
+    """Every time limit is multiplied by `patience`."""
+    checking.TIME_LIMIT *= patience
     _move_into(folder / "home")
     with (folder / FROZEN).open("w", encoding="utf-8") as frozen:
 
         def begin(step: int | None, seconds: float) -> None:
             (folder / STEP).write_text(json.dumps(step), encoding="utf-8")
             # This timer ends the process even when the code never gives up the interpreter's lock.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=frozen)
+            faulthandler.dump_traceback_later(seconds * patience, exit=True, file=frozen)
 
         verdict = _judge(attempt, begin)
     outcome = json.dumps([verdict.status, verdict.reason.replace(str(folder), "")])
@@ -81,7 +84,7 @@ def _judge(attempt: Attempt, begin: Callable[[int | None, float], None]) -> Verd
     # What these lacked may have been defined further down.
     early = [step for step, error in errors.items() if isinstance(error, NameError)]
     errors = {step: error for step, error in errors.items() if step not in early} | run(early)
-    begin(None, STATEMENT_LIMIT + TIME_LIMIT)
+    begin(None, 2 * STATEMENT_LIMIT)
     try:
         answer = eval(attempt.answer, kernel.names)
     except BaseException as error:
