@@ -91,6 +91,7 @@ STREAMS = {
         [EMMA, KIM],
     ),
     "two indices, one call": ([piece(ARGS, "find_book", index=i, id="a") for i in (0, 1)], [EMMA]),
+    "index goes up with each piece": ([OPEN, piece(HEAD, index=1), piece(TAIL, index=2)], [EMMA]),
     "from one": ([SECOND, piece(ARGS, index=1)], [EMMA]),
     "blank id": ([OPEN, piece(HEAD, "", index=0, id=""), piece(TAIL, index=0)], [EMMA]),
     "changing id": ([OPEN, piece(HEAD, index=0, id="b"), piece(TAIL, index=0, id="c")], [EMMA]),
@@ -251,6 +252,11 @@ def test_chunks_with_nothing_in_them_are_skipped(form, kind):
         {"choices": None, "usage": {"prompt_tokens": 5}},
     ]
     assert play(form, events(*chunks, kind=kind), stream=True)[0] == [EMMA]
+
+
+def test_calls_in_a_second_choice(form):
+    choices = [{"message": {"content": "One moment."}}, {"message": reply(entry())}]
+    assert play(form, httpx2.Response(200, json={"choices": choices}))[0] == [EMMA]
 
 
 def test_a_server_that_does_not_stream_when_asked(form):

@@ -57,7 +57,9 @@ def dicts_in(value: Any) -> list[Json]:
 
 
 def first_choice(body: Any) -> Json:
-    return next(iter(dicts_in(as_dict(body).get("choices"))), {})
+    choices = dicts_in(as_dict(body).get("choices"))
+    # Some relays put the text in one choice and the calls in the next.
+    return max(choices, key=lambda c: bool(calls_in(as_dict(c.get("message")))), default={})
 
 
 def calls_in(message: Json) -> list[Json]:

@@ -91,13 +91,19 @@ class Assembler:
     def body(self) -> Json:
         message = {key: _join(key, values) for key, values in self.fields.items()}
         finished = self.finish_reason in ("tool_calls", "function_call", "stop")
+        drafts = self.drafts[:1]
+        for draft in self.drafts[1:]:
+            if draft.name or draft.id:
+                drafts.append(draft)
+            else:  # Not a call, but more of the last one under a new index.
+                drafts[-1].pieces += draft.pieces
         message["tool_calls"] = [
             {
                 **d.extra,
                 "id": d.id,
                 "function": {"name": d.name, "arguments": d.arguments(finished)},
             }
-            for d in self.drafts
+            for d in drafts
             if d.name or d.pieces
         ]
         choice = {"message": message, "finish_reason": self.finish_reason}
