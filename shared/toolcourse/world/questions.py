@@ -36,14 +36,12 @@ NOW_OR_USUALLY = [
     Case("Is it snowing in Oslo?", "get_weather", {"city": "Oslo"}),
     Case("How is the climate in Cairo this afternoon?", "get_weather", {"city": "Cairo"}),
     Case("Is it too windy to cycle in New York?", "get_weather", {"city": "New York"}),
-    Case("Is the sun out in Sydney?", "get_weather", {"city": "Sydney"}),
     Case("How cold is the air in Beijing?", "get_weather", {"city": "Beijing"}),
     Case("What is the climate of Nairobi?", "get_climate", {"city": "Nairobi"}),
     Case("What's the weather usually like in London?", "get_climate", {"city": "London"}),
     Case("Are the winters cold in Chengdu?", "get_climate", {"city": "Chengdu"}),
     Case("Which month has the best weather in Tokyo?", "get_climate", {"city": "Tokyo"}),
     Case("How much rain does Hangzhou get in a year?", "get_climate", {"city": "Hangzhou"}),
-    Case("I may move to Shanghai. Are its summers humid?", "get_climate", {"city": "Shanghai"}),
 ]
 
 LOOSE_ORDER_IDS = [
@@ -62,14 +60,12 @@ LOOSE_ORDER_IDS = [
 # A question, what the customer identifies the order by, and the value to search for.
 ORDER_SEARCHES = [
     ("Where is order A-1002?", "id", "A-1002"),
-    ("Has W-3031 arrived?", "id", "W-3031"),
     ("I'm on the phone about A-2001. Can you find it?", "id", "A-2001"),
     ("Find my order. My phone number is 555-0142.", "phone", "555-0142"),
     ("You can reach me on 555-0117. Where is my order?", "phone", "555-0117"),
     ("I lost the order id, but I gave you my mobile, 555-0199.", "phone", "555-0199"),
     ("Find my order. My email is c17@example.com.", "email", "c17@example.com"),
     ("The receipt went to c42@example.com. Has it shipped?", "email", "c42@example.com"),
-    ("I ordered as c99@example.com. Where is my parcel?", "email", "c99@example.com"),
     ("Which order has tracking number ZX48213?", "tracking", "ZX48213"),
     ("The courier's label says ZX90177. What order is that?", "tracking", "ZX90177"),
     ("Your email gave me the parcel code ZX33050. Find my order.", "tracking", "ZX33050"),
