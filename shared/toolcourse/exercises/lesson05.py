@@ -25,7 +25,7 @@ NO_CHOICES = ChatCompletionChunk.construct(choices=[])
 @exercise(
     "05.1",
     "text_of",
-    blank="7214dd83",
+    blank="a5c7022e",
     hints=[
         "A chunk's text is chunk.choices[0].delta.content, when both are there.",
         'Skip chunks with no choices, and add `content or ""` for the others.',
@@ -88,7 +88,7 @@ def _collect(answer: Callable[..., Any]) -> None:
 @exercise(
     "05.3",
     "answer_calls",
-    blank="1707a687",
+    blank="f5e8251f",
     hints=[
         "Use two loops. One reads the stream and notes the finish reason; one runs the calls.",
         "In the second, test for a cut last call, then put json.loads and the function in a try.",

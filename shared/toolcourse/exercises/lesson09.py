@@ -36,7 +36,7 @@ def _state(reply: AIMessage) -> dict[str, Any]:
 @exercise(
     "09.1",
     "route",
-    blank="3aadd508",
+    blank="4457cf6d",
     hints=[
         'The latest message is state["messages"][-1]. It has two lists of calls.',
         'Return "tools" if its tool_calls or its invalid_tool_calls is not empty, otherwise END.',
@@ -117,7 +117,7 @@ def _make_tools_node(answer: Callable[..., Any]) -> None:
 @exercise(
     "09.3",
     "build_desk",
-    blank="aeb7e932",
+    blank="b6f11650",
     hints=[
         "Start from tool_graph. Add a node that returns the AIMessage, and an edge to it.",
         "Make the edge after tools conditional: count the AIMessages since the last HumanMessage.",
