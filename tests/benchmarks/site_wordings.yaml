@@ -1,5 +1,5 @@
 # Other wordings of login rules, model-written and model-labelled, for the demo shop's accounts.
-# Each label lists the tests that the rule needs ("a|b": either will do; "+" marks a test that must
+# Each label lists the tests that the rule needs ("+" marks a test that must
 # end signed in where it could go either way). "none" means that no test here can judge the rule.
 development:
   Valid credentials take the user to the dashboard.: right_password+
@@ -10,7 +10,7 @@ development:
   Both fields are required.: empty_username empty_password
   Submitting the form with nothing in it shows an error.: empty_form
   You cannot log in without a password.: empty_password
-  Disabled accounts must not be able to log in, even with the correct password.: right_password
+  Disabled accounts must not be able to log in, even with the correct password.: barred_account
   The password typed in capitals is not accepted.: password_case
   Usernames are not case-sensitive.: username_case+
   Anonymous visitors are redirected from /account to the login page.: private_page
@@ -24,7 +24,7 @@ development:
   The user stays logged in after refreshing the page.: reload
   正确的用户名和密码可以登录。: right_password+
   密码错误时不能登录，并显示错误提示。: wrong_password
-  被锁定的用户无法登录。: right_password
+  被锁定的用户无法登录。: barred_account
   退出登录后不能再访问账户页面。: sign_out
   用户名不能为空。: empty_username
   未登录时访问账户页面会跳转到登录页。: private_page
@@ -46,8 +46,8 @@ held_out:
   Made-up usernames are denied.: unknown_user
   Sign-in is rejected when the password box is left blank.: empty_password
   A blank username must not be accepted.: empty_username
-  bob must be refused although his password is correct.: right_password
-  Suspended customers are denied access.: right_password
+  bob must be refused although his password is correct.: barred_account
+  Suspended customers are denied access.: barred_account
   Changing the capitalisation of the password makes the login fail.: password_case
   Typing only the first part of the password is not enough.: partial_password
   The form is not fooled by SQL such as ' OR 1=1.: sql_injection

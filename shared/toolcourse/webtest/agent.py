@@ -98,8 +98,11 @@ class SiteTester:
             reading = state["readings"][number] if "readings" in state else None
             if reading is None or reading.retry:
                 self.progress(f"Asking the model about rule {number + 1} of {len(proposals)}")
-                rejected = (proposals[number], reading.gap) if reading else None
-                proposals[number] = propose(self.llm, rule, self.spec, rejected)
+                if reading is None:
+                    proposals[number] = propose(self.llm, rule, self.spec)
+                else:
+                    more = propose(self.llm, rule, self.spec, reading.retry, reading.gap)
+                    proposals[number] = reading.cases + more
         return {"proposals": proposals, "rounds": state.get("rounds", 0) + 1}
 
     def validate(self, state: State) -> State:
@@ -110,11 +113,6 @@ class SiteTester:
             validate(rule, cases, self.spec, has_username, labels)
             for rule, cases in zip(self.spec.rules, state["proposals"], strict=True)
         ]
-        if "readings" in state:  # A second answer may be worse than the first.
-            readings = [
-                new if new.cases else old
-                for new, old in zip(readings, state["readings"], strict=True)
-            ]
         return {"readings": readings}
 
     def next_step(self, state: State) -> str:

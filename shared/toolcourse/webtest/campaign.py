@@ -9,7 +9,7 @@ from toolcourse.webtest.controls import Form
 from toolcourse.webtest.origins import Origins
 from toolcourse.webtest.rehearsal import rehearse
 from toolcourse.webtest.runner import FAILED, UNTESTED, Outcome, fresh_tab, perform, run_plan
-from toolcourse.webtest.session import Browser
+from toolcourse.webtest.session import Browser, Stuck
 from toolcourse.webtest.spec import Account, Spec
 from toolcourse.webtest.steps import Plan, Rehearsal, Secret, attempt, sign_in, write_steps
 from toolcourse.webtest.tab import Site, Unclear
@@ -34,7 +34,7 @@ class Campaign:
         wanted = [Plan(n, case, []) for n, r in enumerate(readings) for case in r.cases]
         try:
             known = self._rehearse(site, wanted)
-        except (AssertionError, Unclear) as error:
+        except (AssertionError, Unclear, Stuck) as error:
             blame_site = isinstance(error, AssertionError) and not form.others
             return None, [self._without_signing_in(p, site, str(error), blame_site) for p in wanted]
         plans, outcomes = [], []
@@ -103,10 +103,14 @@ class Campaign:
             try:
                 self.browser.run(job)
                 self.trouble[account.name] = ""
-            except Unclear as error:
+            except (Unclear, Stuck) as error:
                 why = f"{account.name} cannot sign in, perhaps locked by earlier cases. {error}"
                 self.trouble[account.name] = self.spec.redact(why)
         return self.trouble[account.name]
 
     def _run(self, plan: Plan, site: Site) -> Outcome:
-        return self.browser.run(lambda: run_plan(self.browser, self.origins, site, self.spec, plan))
+        job = partial(run_plan, self.browser, self.origins, site, self.spec, plan)
+        try:
+            return self.browser.run(job)
+        except Stuck as error:
+            return Outcome(plan, UNTESTED, str(error))

@@ -1,6 +1,7 @@
 """The tests that a model may choose from, and the request that asks it to choose."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,13 +86,13 @@ def request_for(rule: str, spec: Spec) -> list[tuple[str, str]]:
     return [*messages, ("user", f"Accounts: {accounts}\nRule: {rule}")]
 
 
-def reply_schema(spec: Spec) -> dict[str, Any]:
+def reply_schema(spec: Spec, tests: Sequence[str] = ()) -> dict[str, Any]:
     def record(**properties: Any) -> dict[str, Any]:
         closed = {"required": list(properties), "additionalProperties": False}
         return {"type": "object", "properties": properties, **closed}
 
     case = record(
-        test={"type": "string", "enum": [*TESTS, *UNTESTABLE]},
+        test={"type": "string", "enum": [*(tests or TESTS), *UNTESTABLE]},
         account={"type": "string", "enum": [account.name for account in spec.accounts]},
         expect={"type": "string", "enum": ["signed_in", "refused"]},
     )
@@ -99,15 +100,12 @@ def reply_schema(spec: Spec) -> dict[str, Any]:
 
 
 def propose(
-    llm: BaseChatModel, rule: str, spec: Spec, rejected: tuple[list[Case], str] | None = None
+    llm: BaseChatModel, rule: str, spec: Spec, tests: Sequence[str] = (), objection: str = ""
 ) -> list[Case]:
-    """Ask for one rule's cases, telling the model what was wrong with any earlier answer."""
-    messages = request_for(rule, spec)
-    if rejected:
-        cases, reason = rejected
-        messages.append(("assistant", _as_json(cases)))
-        messages.append(("user", f"{reason} Answer again.\nRule: {rule}"))
-    schema = {"name": "cases", "strict": True, "schema": reply_schema(spec)}
+    """Ask for one rule's cases. A second request names the objection and narrows the tests."""
+    # Shown its own wrong answer, a small model repeats it. So it is shown only the objection.
+    messages = request_for(f"{rule}\nNote: {objection}" if objection else rule, spec)
+    schema = {"name": "cases", "strict": True, "schema": reply_schema(spec, tests)}
     try:
         try:
             response_format = {"type": "json_schema", "json_schema": schema}

@@ -17,7 +17,7 @@ SIGN_UP = re.compile(r"sign ?up|register|create|注册", re.I)
 NOT_SUBMIT = re.compile(r"show|hide|reveal|forgot|cancel|\bwith\b|显示|忘记|取消", re.I)
 CONTROLS = "input:not([type=hidden]), textarea, select, button, a, [role=button], [role=menuitem]"
 DESCRIBE = """elements => elements.slice(0, 500).map(e => {
-  const field = e.matches('textarea, select, input:not([type=submit], [type=button], [type=image])');
+  const field = e.matches('textarea, select, input') && !/^(submit|button|image)$/.test(e.type);
   const named = id => e.getRootNode().getElementById(id)?.textContent;
   const name = (e.getAttribute('aria-labelledby') || '').split(' ').map(named).join(' ').trim()
     || e.ariaLabel || e.labels?.[0]?.innerText

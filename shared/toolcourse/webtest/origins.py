@@ -29,7 +29,7 @@ class Origins:
                 raise CourseError(f"--allow-host takes a host or host:port, not {host!r}.")
         if (parts := _split(url)) is None:
             raise CourseError(
-                "The URL must look like http://localhost:8000/login, with no name or password in it."
+                "The URL must look like http://localhost:8000/login, with no password in it."
             )
         _, host, port = parts
         if not (_is_this_machine(host) or host in hosts or f"{host}:{port}" in hosts):

@@ -24,7 +24,10 @@ SECOND_STEP = re.compile(r"(verification|one-time|security|digit) code|two-facto
 def rehearse(new_tab: NewTab, site: Site, account: Account, spec: Spec) -> Rehearsal:
     """Raises AssertionError if the account is refused, and Unclear if there is no telling."""
     with new_tab(site) as tab:
-        perform(tab, attempt(site, account.username, Secret(account)))
+        *typing, submit = attempt(site, account.username, Secret(account))
+        perform(tab, typing)
+        form_address = _address(tab, spec)
+        perform(tab, [submit])
         started = time.monotonic()
         if not _looks_signed_in(tab, tab.look()):
             tab.wait_for(lambda view: _looks_signed_in(tab, view) or tab.errors(view), PATIENCE)
@@ -36,10 +39,13 @@ def rehearse(new_tab: NewTab, site: Site, account: Account, spec: Spec) -> Rehea
                 raise AssertionError(f"{account.name} is not signed in. {tab.describe(view)}")
             raise Unclear(f"Cannot tell whether {account.name} got in. {tab.describe(view)}")
         site = replace(site, private=_address(tab, spec))
+        elsewhere = site.private != form_address
         signs = _candidate_signs(tab, view, account, spec)
-        if not any(map(SIGN_OUT.search, signs)):
-            signs = _unlike_a_failure(new_tab, site, account, signs)
         signs, guarded = _unlike_a_stranger(new_tab, site, signs)
+        if not any(map(SIGN_OUT.search, signs)):
+            # If a wrong password leads to the very same page, either anyone gets in or no one.
+            surely_in = any(map(WELCOME.search, signs)) or (guarded and elsewhere)
+            signs = _unlike_a_failure(new_tab, site, account, signs) or signs * surely_in
         if not signs:
             raise Unclear("Nothing on the page after signing in sets it apart from other pages.")
         # The sign-out control and the main heading are the same for every user.
@@ -49,7 +55,7 @@ def rehearse(new_tab: NewTab, site: Site, account: Account, spec: Spec) -> Rehea
         if not reopens:
             perform(tab, attempt(site, account.username, Secret(account)))
             tab.wait_for(tab.sign, PATIENCE)
-        return Rehearsal(site, account, reopens, reopens and guarded, _way_out(tab))
+        return Rehearsal(site, account, elsewhere, reopens, reopens and guarded, _way_out(tab))
 
 
 def _new_sign_out(tab: Tab, view: View) -> list[str]:
@@ -92,10 +98,7 @@ def _unlike_a_failure(new_tab: NewTab, site: Site, account: Account, signs: list
     with new_tab(site) as tab:
         perform(tab, attempt(site, nobody(account), WRONG_PASSWORD))
         view = tab.wait_for(tab.errors, site.pause)
-        if remaining := [sign for sign in signs if not view.find(sign)]:
-            return remaining
-        # Either the site lets anyone in, or this page is how it turns everyone away.
-        return signs if any(map(WELCOME.search, view.lines)) else []
+        return [sign for sign in signs if not view.find(sign)]
 
 
 def _unlike_a_stranger(new_tab: NewTab, site: Site, signs: list[str]) -> tuple[list[str], bool]:

@@ -7,7 +7,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
-from typing import Any, Self, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec, Self, TypeVar
 
 import psutil
 from playwright import sync_api
@@ -17,6 +18,7 @@ from toolcourse.errors import CourseError
 from toolcourse.webtest.browser import require_browser
 from toolcourse.webtest.origins import DeadEnd, Origins
 
+P = ParamSpec("P")
 T = TypeVar("T")
 JOB_SECONDS = 180
 FLAGS = [
@@ -31,6 +33,10 @@ FLAGS = [
     "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,AimEnabled,OptimizationHints,MediaRouter,"
     "NetworkTimeServiceQuerying,PreconnectToSearch,msForceBrowserSignIn",
 ]
+
+
+class Stuck(CourseError):
+    """A job ran out of time, and the browser was stopped."""
 
 
 class Browser:
@@ -53,6 +59,15 @@ class Browser:
             future: Future[T] = Future()
             self._jobs.put((job, future))
             return self._result(future)
+
+    def on_thread(self, function: Callable[P, T]) -> Callable[P, T]:
+        """A decorator: wherever the function is called, it runs on the browser's thread."""
+
+        @wraps(function)
+        def wrapper(*args: P.args, **kwargs: P.kwargs) -> T:
+            return self.run(lambda: function(*args, **kwargs))
+
+        return wrapper
 
     def new_page(self, origins: Origins) -> Page:
         """A page with no cookies, which can reach only `origins`. Call it inside a job."""
@@ -98,7 +113,7 @@ class Browser:
         try:
             # Short waits, because Windows delivers an interrupt only between them.
             if not any(wait([future], timeout=0.2).done for _ in range(JOB_SECONDS * 5)):
-                raise CourseError(f"The browser was stopped after {JOB_SECONDS} s on one case.")
+                raise Stuck(f"The page kept the browser busy for {JOB_SECONDS} s.")
         except BaseException:
             self._kill()
             self.close()

@@ -101,6 +101,14 @@ class _Loader(yaml.BaseLoader):
             raise yaml.MarkedYAMLError(problem="a key is repeated", problem_mark=node.start_mark)
         return mapping
 
+    def construct_scalar(self, node: Any) -> Any:
+        # YAML takes " #" for the start of a comment, which would cut "order #12" short unseen.
+        after = (node.end_mark.buffer or "")[node.end_mark.pointer :][:3]
+        if not node.style and re.match(r" #[^\s#]", after):
+            problem = "there is a # in the text, so put the whole rule in quotes"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.end_mark)
+        return super().construct_scalar(node)
+
 
 def _read_yaml(content: str | bytes) -> Any:
     if len(content) > MAX_BYTES:

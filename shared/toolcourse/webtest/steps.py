@@ -66,6 +66,7 @@ class Rehearsal:
 
     site: Site
     account: Account  # One that works.
+    elsewhere: bool = False  # Whether `site.private` is another address than the form's.
     reopens: bool = False  # Whether a signed-in user can open `site.private` again.
     guarded: bool = False  # Whether, besides, a stranger cannot.
     sign_out: tuple[str, ...] = ()  # What to click.
@@ -148,12 +149,15 @@ def _scenario(test: str, reading: Reading, account: Account, known: Rehearsal) -
     has_page = bool(reading.path or known.reopens)
     revisit: list[Step] = [("goto", page), ("require_signed_in",)]
     match test:
-        case "private_page" if reading.path or site.private != site.login_path:
+        case "private_page" if reading.path or known.elsewhere:
             return [("expect_closed", page)]
         case "sign_out" if known.sign_out:
             clicks: list[Step] = [("click", target) for target in known.sign_out]
-            return [*signed_in, *revisit * has_page, *clicks, ("expect_closed", page)]
-        case "reload" if known.reopens or site.private != site.login_path:
+            closed: list[Step] = [("expect_closed", page)]
+            if not (reading.path or known.guarded):  # A public page, such as a home page.
+                closed = [("goto", page), ("expect_signed_out",)]
+            return [*signed_in, *revisit * has_page, *clicks, *closed]
+        case "reload" if known.reopens or known.elsewhere:
             return [*signed_in, ("goto", site.private), ("expect_signed_in",)]
         case "session_cookie" if known.guarded:
             return [*signed_in, ("expect_session_hidden_from_scripts",)]

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote, unquote_plus, urljoin, urlsplit
 
-from playwright.sync_api import Dialog, Error, Page, Request, Response
+from playwright.sync_api import ConsoleMessage, Error, Page, Request, Response
 
 PATIENCE = 8.0  # Seconds to wait for something that ought to happen.
 QUIET = 0.15  # Seconds without a request or a change, after which a page counts as drawn.
@@ -40,7 +40,9 @@ LOOK = """() => {
 }"""
 # The browser's own "Please fill out this field" bubble is not part of the page's text.
 NOTE_COMPLAINTS = """addEventListener('invalid', ({target}) => window.__complaint = {
-  complaint: target.validationMessage, malformed: !target.validity.valueMissing}, true)"""
+  complaint: target.validationMessage, malformed: !target.validity.valueMissing}, true);"""
+# A real dialog blocks the page, and one that opens as the tab closes can hang the browser.
+NOTE_DIALOGS = "alert = confirm = text => (console.debug(`dialog: ${text}`), true);"
 
 
 class Unclear(Exception):
@@ -58,10 +60,6 @@ class Site:
     signs: tuple[str, ...] = ()  # Text that only a signed-in user sees; * stands for anything.
     private: str = ""  # Where signing in leads.
     pause: float = 0  # Seconds that the page's scripts were seen to take over answering.
-
-    @property
-    def login_path(self) -> str:
-        return urlsplit(self.url).path
 
 
 @dataclass
@@ -95,12 +93,12 @@ class Tab:
         self._disabled = False
         self._noted: set[str] = set()
         page.set_default_timeout(PATIENCE * 2000)
-        page.add_init_script(NOTE_COMPLAINTS)
+        page.add_init_script(NOTE_COMPLAINTS + NOTE_DIALOGS)
         page.context.on("request", self._on_request)
         page.context.on("response", self._on_response)
         page.context.on("requestfinished", lambda request: self._pending.discard(request))
         page.context.on("requestfailed", lambda request: self._pending.discard(request))
-        page.on("dialog", self._on_dialog)
+        page.on("console", self._on_console)
 
     # Actions
 
@@ -197,7 +195,7 @@ class Tab:
             raise Unclear(f"{wanted} answered HTTP {self.status}.")
         if sign := self.sign(view):
             raise AssertionError(f'{wanted} is open to a visitor, and shows "{sign}".')
-        if self.has_form() or self.status >= 400 or self.path != wanted:
+        if self.has_form() or self.status >= 400 or self.path.rstrip("/") != wanted.rstrip("/"):
             return f"{wanted} is closed: it led to {self.path} (HTTP {self.status})."
         if self._turned_away(view):
             raise Unclear(f"{wanted} loads, but mentions signing in: it may be a public page.")
@@ -374,6 +372,6 @@ class Tab:
         if self.mattered(response.request):
             self.status = response.status
 
-    def _on_dialog(self, dialog: Dialog) -> None:
-        self._dialogs.append(dialog.message)
-        dialog.accept()
+    def _on_console(self, message: ConsoleMessage) -> None:
+        if message.text.startswith("dialog: "):
+            self._dialogs.append(message.text.removeprefix("dialog: "))

@@ -57,7 +57,9 @@ class BrowserTools:
         return self.spec.redact("\n".join(shown[:MAX_LINES]))
 
     def execute_script(self, steps: list[Step]) -> str:
-        """Fill in fields and click buttons on the open page, step by step."""
+        """Fill in fields and click buttons on the open page. Example steps:
+        [{"action": "fill", "target": "Search", "text": "tea"}, {"action": "click", "target": "Go"}]
+        """
         if len(steps) > MAX_STEPS:
             raise ValueError(f"A script has at most {MAX_STEPS} steps.")
         checked = [Step.model_validate(step) for step in steps]

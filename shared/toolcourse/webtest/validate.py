@@ -26,7 +26,7 @@ class Reading:
     rule: str
     cases: list[Case] = field(default_factory=list)
     gap: str = ""  # Why the rule cannot pass, even if all its cases do.
-    retry: bool = False  # Whether another answer from the model might close the gap.
+    retry: list[str] = field(default_factory=list)  # The tests that might close the gap.
     text: str = ""  # What the rule quotes as shown on the page.
     path: str = ""  # The page that the rule names.
 
@@ -36,10 +36,10 @@ def validate(
 ) -> Reading:
     """`labels` are the names of the page's controls, which a rule may quote."""
     bare = wording.PATH.sub("/page", wording.QUOTED.sub(" ", rule))
-    if beyond := wording.BEYOND_A_BROWSER.search(bare):
+    if beyond := wording.OUT_OF_REACH.search(bare):
         return Reading(rule, gap=f'No test here can judge "{beyond[0].strip()}".')
     if not cases:
-        return Reading(rule, gap="The model's answer was not a list of cases.", retry=True)
+        return Reading(rule, gap="The model's answer was not a list of cases.", retry=list(TESTS))
     kept, objections = [], []
     for case in cases:
         case = _settled(case, rule, spec)
@@ -49,12 +49,18 @@ def validate(
             kept.append(case)
     declined = [UNTESTABLE[case.test] for case in cases if case.test in UNTESTABLE]
     missing = _missing(bare, kept, has_username)
-    if not kept:
-        return Reading(rule, gap=objections[0], retry=not declined or bool(missing))
-    reading = Reading(rule, kept, missing, retry=bool(missing))
-    if declined:
+    gap = (
+        f"No case covers the part of the rule that needs {' or '.join(missing)}." if missing else ""
+    )
+    if not kept and not missing:
+        return Reading(rule, gap=objections[0])
+    if not kept and any(case.test in missing for case in cases):
+        gap = objections[0]
+    reading = Reading(rule, kept, gap, missing)
+    if declined and not missing:
         reading.gap = f"Part of the rule is about {declined[0]}, which no test here can judge."
-    _read_details(reading, bare, [*labels, *(account.name for account in spec.accounts)])
+    if kept:
+        _read_details(reading, bare, [*labels, *(account.name for account in spec.accounts)])
     return reading
 
 
@@ -77,6 +83,8 @@ def _settled(case: Case, rule: str, spec: Spec) -> Case:
     meant = [a for a in _meant_accounts(rule, spec) if a in usable or _is_named(a, rule)] or usable
     if case.test == "swapped_password":
         meant = [account for account in meant if account in usable] or usable
+    if case.test == "lock_out" and not any(_is_named(account, rule) for account in meant):
+        meant = [a for a in usable if re.search("lock|spare|锁", a.note, re.I)] or meant
     names = [account.name for account in meant]
     return case if case.account in names else replace(case, account=names[0])
 
@@ -115,7 +123,7 @@ def _objection_to_barring(case: Case, rule: str, spec: Spec) -> str:
             for account in meant
             if _is_named(account, rule)
             or telling & wording.stems(account.note)
-            or re.search(r"\b(not?|non|without)\b|非|不是", account.note)
+            or wording.stems(rule) & wording.stems(" ".join(wording.LACKS.findall(account.note)))
         ]
     if case.account not in [account.name for account in meant]:
         return f"Nothing in the spec marks {case.account} as the account that this rule refuses."
@@ -144,7 +152,7 @@ def _is_named(account: Account, rule: str) -> bool:
 
 def _is_barred(account: Account) -> bool:
     description = re.sub(
-        r"\b(not|never|be|gets?) \w+|未\w", "", f"{account.username} {account.note}"
+        r"\b(not|never|be|gets?) \w+|未\w|lock.?out", "", f"{account.username} {account.note}"
     )
     return bool(wording.BARRED.search(description))
 
@@ -162,20 +170,18 @@ def _extra_words(bare: str, spec: Spec) -> str:
     return " ".join(word for word in words if not wording.stems(word) & known)
 
 
-def _missing(bare: str, cases: list[Case], has_username: bool) -> str:
-    tests = {case.test for case in cases}
+def _missing(bare: str, cases: list[Case], has_username: bool) -> list[str]:
+    """One test for each part of the rule that no case covers."""
+    tests, missing = {case.test for case in cases}, []
     for pattern, names in wording.DEMANDS:
         wanted = [name for name in names.split() if has_username or name not in NEED_A_USERNAME]
         if wanted and pattern.search(bare) and not tests & set(wanted):
-            return f"No case covers the part of the rule that needs the test {wanted[0]}."
-    refused = {case.test for case in cases if case.expect == "refused"}
-    if wording.BARRED.search(re.sub(r"block\w*(?! \w*(user|account))", "", bare)) and not (
-        refused & {"barred_account", "lock_out"}
-    ):
-        return "No case covers the part of the rule about a locked or disabled account."
+            supported = (name for name in wanted if wording.SUPPORT[name].search(bare))
+            missing.append(next(supported, wanted[0]))
     if re.search(r"\bonly\b|只有", bare, re.I) and tests == {"right_password"}:
-        return 'The rule says "only", and no case tries someone who should be refused.'
-    return ""
+        about_password = re.search(rf"{wording.PASSWORD}|credentials|details", bare, re.I)
+        missing.append("wrong_password" if about_password else "barred_account")
+    return list(dict.fromkeys(missing))
 
 
 def _read_details(reading: Reading, bare: str, names: list[str]) -> None:
@@ -187,10 +193,7 @@ def _read_details(reading: Reading, bare: str, names: list[str]) -> None:
     quoted = [q for q in wording.quotations(rule) if q.casefold() not in known and q[0] != "/"]
     if tests & {"sql_injection", "html_injection", "sign_out"} and not wording.SHOWN.search(bare):
         quoted = []  # An example of an injection, or the name of the sign-out link.
-    before_quote = re.split(r"[,;，；]| and ", rule.partition(quoted[0])[0])[-1] if quoted else ""
-    denied = re.search(
-        r"(\bnot|never|n't|不[能应得会]?) ?(\w+ )?(say|show|display|显示|提示)", before_quote
-    )
+    denied = wording.NOT_SHOWN.search(bare)
     one_outcome = len({case.expect for case in reading.cases}) == 1
     if len(quoted) == 1 and wording.SHOWN.search(bare) and one_outcome and not denied:
         reading.text = quoted[0].rstrip(".。")
