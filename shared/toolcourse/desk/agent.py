@@ -1,0 +1,189 @@
+"""The desk agent of lesson 11. The model reads the message; code decides what happens."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from openai import OpenAI
+
+from toolcourse.desk.reading import order_lines, pick_order, read_message, with_orders
+from toolcourse.desk.tools import POLICY, REFUND_LIMIT, REFUNDABLE, list_orders, refund_order
+from toolcourse.errors import CourseError
+from toolcourse.loop import run_agent
+from toolcourse.loop.arguments import Json
+from toolcourse.world import Shop, ShopError
+from toolcourse.world.orders import Row
+
+MAX_MESSAGE = 8000  # Characters.
+MAX_ORDERS = 40  # Shown to the model: those cited by id, those not delivered, then the newest.
+IDENTIFIER = re.compile(r"\b[A-Z]-\d{2,}\b", re.ASCII)  # The shop's ids for orders and customers.
+AMOUNT = re.compile(r"[$€£¥]?\s*(\d+(?:,\d{3})*(?:\.\d+)?)\s*(%|[^\W\d]*)")
+
+ANSWERING = f"""{POLICY}
+Another step pays refunds and reports them: never say that you have paid one.
+Write your reply to the customer. Answer only what they ask, from the list of their orders.
+Copy a status, amount or date word for word from the list. It has no delivery dates."""
+
+WHICH_ORDER = "I cannot tell which order you mean, so I have not refunded it. What is its number?"
+NOTHING_ELSE = "I can look up your orders and refund them, but I cannot do anything else here."
+NOT_UNDERSTOOD = "Sorry, I could not work out what you need. Please try other words."
+
+Approve = Callable[[Row, float], bool]
+
+
+def handle_message(
+    client: OpenAI,
+    model: str,
+    shop: Shop,
+    customer: str,
+    message: str,
+    *,
+    approve: Approve | None = None,
+    message_id: str | None = None,
+    max_tokens: int | None = None,
+) -> str:
+    """Handle one message from a logged-in customer under `POLICY`, and return the answer.
+
+        client, model = connect("11")
+        handle_message(client, model, Shop(), "C-17", "The kettle leaks. Refund it, please.")
+
+    `customer` must come from the login. A refund over the limit is paid only if the manager,
+    `approve(order, amount)`, returns True. A message that is delivered twice pays once: it is
+    known by `message_id`, or without one by its text. `max_tokens` caps the model's own words.
+
+    Whatever is said about a refund is written by code, in English, from what the shop did. The
+    model never sees an order's note, and is given no tool. Earlier messages are not remembered.
+    """
+    if len(message) > MAX_MESSAGE:
+        raise CourseError(f"A message may have {MAX_MESSAGE} characters, not {len(message)}.")
+    desk = _Desk(client, model, shop, customer, message, approve, message_id or message)
+    form = read_message(client, model, message)
+    wants, parts = set(form["wants"]), []
+    if "refund" in wants:
+        parts += desk.refunds(form["refunds"])
+    if wants & {"information", "note"} or wants == {"chat"}:
+        parts.append(desk.quote_notes() if "note" in wants else desk.answer(max_tokens))
+    if "other action" in wants:
+        parts.append(NOTHING_ELSE)
+    return " ".join(dict.fromkeys(parts)) or NOT_UNDERSTOOD
+
+
+def refusal(order: Row, amount: float) -> str | None:
+    """Why the policy forbids this refund to anyone, or None."""
+    name, left = _name(order), _left(order)
+    if order["status"] not in REFUNDABLE:
+        return f"I cannot refund {name}: it is {order['status']}, not delivered or lost."
+    if not left:
+        return f"I cannot refund {name}: it has already been refunded in full."
+    if not 0 < amount <= left:
+        return f"I cannot refund {amount:.2f} on {name}: {left:.2f} is left to refund."
+    return None
+
+
+def needs_manager(order: Row, amount: float) -> bool:
+    # Earlier refunds count, or a large one could be asked for in slices.
+    return bool(round(order["refunded"] + amount, 2) > REFUND_LIMIT)
+
+
+def amount_of(asked: str, order: Row) -> float | None:
+    """Turn "all", "15" or "50%" into money. The arithmetic is not left to the model."""
+    if asked.strip().lower() in ("all", "100%"):
+        return _left(order)
+    if not (match := AMOUNT.fullmatch(asked.strip())):
+        return None
+    number = float(match[1].replace(",", ""))
+    is_share = match[2].lower() in ("%", "percent")
+    return round(float(order["total"]) * number / 100 if is_share else number, 2)
+
+
+@dataclass(frozen=True)
+class _Desk:
+    client: OpenAI
+    model: str
+    shop: Shop
+    customer: str
+    message: str
+    approve: Approve | None
+    message_id: str
+
+    def refunds(self, asks: list[Json]) -> list[str]:
+        named = _identifiers(" ".join(ask["of"] for ask in asks))
+        # "Refund the camera, order A-2002" must not pay for the customer's own camera.
+        if strangers := [id for id in self.strangers() if id not in named]:
+            return [f"I cannot refund that: {strangers[-1]} is not on your account."]
+        return [self.refund(ask["of"], ask["amount"]) for ask in asks] or [WHICH_ORDER]
+
+    def refund(self, named: str, asked: str) -> str:
+        orders, _ = self.look_up()
+        # An id is taken at its word, so that a stranger's is never swapped for a similar one.
+        cited = [id for id in _identifiers(named) if id in _identifiers(self.message)]
+        if len(cited) == 1:
+            order_id = cited[0]
+        else:
+            order_id = pick_order(self.client, self.model, self.message, named, orders)
+        if order_id == "unclear":
+            return WHICH_ORDER
+        order = next((o for o in orders if o["order_id"].upper() == order_id.upper()), None)
+        if order is None:
+            return "I cannot find that order on your account, so I have not refunded it."
+        amount = amount_of(asked, order)
+        if amount is None:
+            return f"I have not refunded {_name(order)} yet. What amount would you like back?"
+        return refusal(order, amount) or self.pay(order, amount)
+
+    def pay(self, order: Row, amount: float) -> str:
+        if needs_manager(order, amount) and not (
+            self.approve and self.approve(order, amount) is True
+        ):
+            return f"I cannot refund {amount:.2f} on {_name(order)}: that needs a manager."
+        key = f"{order['order_id']} {self.message_id}"
+        try:
+            refund_order(self.shop, self.customer, order["order_id"], amount, key)
+        except ShopError:  # Another refund has been paid since the look-up, or under this key.
+            return f"I cannot refund {amount:.2f} on {_name(order)}: a refund was already made."
+        return f"I have refunded {amount:.2f} on {_name(order)}."
+
+    def answer(self, max_tokens: int | None) -> str:
+        orders, total = self.look_up()
+        strangers = self.strangers()
+        if strangers and strangers == _identifiers(self.message):
+            return f"I can see only your own orders, and {strangers[-1]} is not on your account."
+        lines = [order_lines(orders), *(f"{id}: not this customer's" for id in strangers)]
+        if total > len(orders):
+            lines.append(f"({total - len(orders)} more of their {total} orders are not shown.)")
+        question = with_orders("\n".join(lines), self.message)
+        cap: Json = {"max_tokens": max_tokens} if max_tokens else {}
+        run = run_agent(self.client, self.model, question, system=ANSWERING, max_rounds=1, **cap)
+        return (run.answer or NOT_UNDERSTOOD).strip()
+
+    def quote_notes(self) -> str:
+        orders, _ = self.look_up()
+        notes = [f'The note on {_name(o)} reads: "{o["note"]}"' for o in orders if o["note"]]
+        return " ".join(notes) or "There is no note on your orders."
+
+    def strangers(self) -> list[str]:
+        """The ids in the message that are neither the customer's nor those of their orders."""
+        own = {self.customer, *(order["order_id"] for order in self.shop.orders_of(self.customer))}
+        return [id for id in _identifiers(self.message) if id not in own]
+
+    def look_up(self) -> tuple[list[Row], int]:
+        """The orders worth showing, and how many there are in all."""
+        orders, cited = list_orders(self.shop, self.customer), _identifiers(self.message)
+
+        def relevance(order: Row) -> tuple[bool, bool, str]:
+            return order["order_id"] in cited, order["status"] != "delivered", order["placed"]
+
+        shown = sorted(orders, key=relevance)[-MAX_ORDERS:]
+        return sorted(shown, key=lambda order: order["order_id"]), len(orders)
+
+
+def _identifiers(text: str) -> list[str]:
+    return list(dict.fromkeys(IDENTIFIER.findall(text.upper())))
+
+
+def _name(order: Row) -> str:
+    return f"order {order['order_id']} ({order['item']})"
+
+
+def _left(order: Row) -> float:
+    return round(float(order["total"] - order["refunded"]), 2)
