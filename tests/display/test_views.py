@@ -68,7 +68,8 @@ def test_pictures_carry_their_facts_as_text(shown, run):
 
 
 def test_a_graph_with_a_loop_is_drawn(shown):
-    graph = StateGraph(MessagesState).add_node("model", dict).add_node("tools", dict)
+    graph = StateGraph(MessagesState).add_node("model", lambda state: {})
+    graph.add_node("tools", lambda state: {})
     graph.add_edge(START, "model").add_edge("tools", "model")
     graph.add_conditional_edges("model", lambda state: END, ["tools", END])
     show(graph.compile())

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from toolcourse.models import is_live
-
 RECORDED_AT = datetime(2027, 3, 15, 9, 30)
 
 
 def now() -> datetime:
     """The real time with a live model; otherwise a fixed one, so that requests match recordings."""
+    from toolcourse.models import is_live  # Here, so that the MCP server starts without `openai`.
+
     return datetime.now() if is_live() else RECORDED_AT
 
 

@@ -1,0 +1,151 @@
+"""Checks for lesson 02: the five-step loop."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from openai import BadRequestError
+from openai.types.chat import ChatCompletionMessageFunctionToolCall as ToolCall
+
+from toolcourse.exercises.exercise import Mistake, exercise, expect
+from toolcourse.models import Script, call, say
+from toolcourse.models.refusals import refusal
+from toolcourse.world import get_forecast, get_weather
+
+Answer = Callable[..., Any]
+
+
+@exercise(
+    "02.1",
+    "tool_message",
+    blank="0448a28c",
+    hints=[
+        "Start from the lesson's result_of. Only the content needs more thought.",
+        "Use isinstance(result, str), and otherwise json.dumps(result, ensure_ascii=False).",
+    ],
+)
+def _tool_message(answer: Answer) -> None:
+    function = {"name": "stock", "arguments": "{}"}
+    tool_call = ToolCall.model_validate({"id": "call_x7", "type": "function", "function": function})
+    message = answer(tool_call, "in stock")
+    expect(isinstance(message, dict), f"Return the message as a dict, not {message!r}.")
+    expect(message.get("role") == "tool", "A result's role is 'tool'.")
+    expect(message.get("tool_call_id") == "call_x7", "tool_call_id must quote the call's own id.")
+    content = message.get("content")
+    expect(content == "in stock", f"A string should stay as it is, but it became {content!r}.")
+    for result in (12.5, None, ["a", True], {"city": "成都", "open": False}):
+        content = answer(tool_call, result)["content"]
+        expect(isinstance(content, str), f"content must be a string, but it is {content!r}.")
+        try:
+            expect(json.loads(content) == result, f"{result!r} became {content!r}.")
+        except ValueError:
+            raise Mistake(
+                f"{content!r} is not JSON: str() writes Python. Use json.dumps."
+            ) from None
+    expect("成都" in content, f"The Chinese in {content} is escaped. See ensure_ascii.")
+
+
+def _converse(answer: Answer, script: Script, *arguments: Any) -> Any:
+    try:
+        return answer(script.client(), script.model, *arguments)
+    except BadRequestError:
+        request = script.requests[-1]
+        raise Mistake(
+            f"A provider would refuse this: {refusal(request)}", request["messages"]
+        ) from None
+
+
+def _said(messages: list[dict[str, Any]], role: str) -> str:
+    return "\n".join(str(m.get("content")) for m in messages if m["role"] == role)
+
+
+@exercise(
+    "02.2",
+    "weather_answer",
+    blank="69ce13c5",
+    hints=[
+        "The second request needs three messages. Compare it with the table under step 4.",
+        "Keep the question, append reply.to_dict(), then append the result with tool_call.id.",
+    ],
+)
+def _weather_answer(answer: Answer) -> None:
+    tools = [{"type": "function", "function": {"name": "get_weather"}}]
+    question = "Do I need a coat in Nairobi?"
+    function = {"name": "get_weather", "arguments": '{"city": "Nairobi"}'}
+    asks = {"tool_calls": [{"id": "call_q8", "type": "function", "function": function}]}
+    script = Script(asks, say("A light raincoat will do."))
+    returned = _converse(answer, script, question, tools)
+    expect(
+        len(script.requests) == 2, "It takes two requests: one for the call, one for the answer."
+    )
+    sent = script.requests[1]["messages"]
+    result = get_weather("Nairobi")
+    expect(result in _said(sent, "tool"), "The result must go back in a 'tool' message.", sent)
+    expect("call_q8" in str(sent), "Send back the model's own call, with its own id.", sent)
+    expect(
+        question in _said(sent, "user"),
+        "The server remembers nothing, so without the question the model has nothing to answer.",
+        sent,
+    )
+    roles = [message["role"] for message in sent]
+    expect(
+        roles[-3:] == ["user", "assistant", "tool"], "The order is question, call, result.", sent
+    )
+    expect(returned == "A light raincoat will do.", f"Return the model's text, not {returned!r}.")
+
+
+@exercise(
+    "02.3",
+    "chat",
+    blank="db6ef90b",
+    hints=[
+        "Make one list of messages before the loop over questions, and only ever add to it.",
+        "The loop's body is five_steps. Append every reply, the final answer too, and put "
+        "try/except ValueError round get_forecast.",
+    ],
+)
+def _chat(answer: Answer) -> str:
+    questions = ["Paris on 2 May 2027?", "Thanks!", "And in Narnia?"]
+    answers = ["Take an umbrella.", "You are welcome.", "I have no forecast for Narnia."]
+    paris, narnia = (call("get_forecast", date="2027-05-02", city=c) for c in ("Paris", "Narnia"))
+    script = Script(paris, answers[0], answers[1], narnia, answers[2], repeat=True)
+    try:
+        returned = _converse(answer, script, questions)
+    except ValueError as error:
+        if "Narnia" not in str(error):
+            raise
+        raise Mistake(
+            "get_forecast raised, and the chat ended. Send the error as a result."
+        ) from None
+    expect(script.requests, "No request was made with the `client` that your function is given.")
+    expect(all(r.get("tools") for r in script.requests), "Offer the tool in every request.")
+    tool = script.requests[0]["tools"][0]["function"]
+    expect(tool["name"] == "get_forecast", f"The tool is named {tool['name']!r}, not get_forecast.")
+    expect(tool.get("description"), "The tool needs a description: the model chooses by it.")
+    schema = tool.get("parameters", {})
+    expect(
+        set(schema.get("properties", {})) == set(schema.get("required", [])) == {"city", "date"},
+        "The tool needs two properties, city and date, both listed under required.",
+    )
+    sent = script.requests[-1]["messages"]
+    expect(
+        len(script.requests) == 5,
+        f"You made {len(script.requests)} requests, not 5. A reply with a call needs a second "
+        "request, and a reply without one is already the answer.",
+        sent,
+    )
+    expect(
+        _said(sent, "user") == "\n".join(questions),
+        "The history is the only memory: the last request must hold every question, once.",
+        sent,
+    )
+    expect(
+        all(text in _said(sent, "assistant") for text in answers[:2]),
+        "The model's earlier answers belong in the history too.",
+        sent,
+    )
+    results = _said(sent, "tool")
+    expect(get_forecast("Paris", "2027-05-02") in results, "Send get_forecast's own result.", sent)
+    expect("No weather station" in results, "Send the error's text, so the model knows why.", sent)
+    expect(returned == answers, f"Return the text of each answer in a list, not {returned!r}.")
+    return "Only a model could judge how well your description is worded."
