@@ -36,9 +36,11 @@ def anchors(path):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_there_are_thirteen_lessons_each_with_a_solution():
-    assert [path.name[:2] for path in LESSONS] == [f"{n:02}" for n in range(1, 14)]
-    assert [path.name for path in NOTEBOOKS[13:]] == [path.name for path in LESSONS]
+def test_each_lesson_has_a_solution_and_a_row_in_the_readme():
+    listed = re.findall(r"\(lessons/(\w+\.ipynb)\)", prose(COURSE / "README.md"))
+    assert listed
+    assert [path.name for path in LESSONS] == listed
+    assert [path.name for path in notebooks(COURSE / "solutions")] == listed
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=label)

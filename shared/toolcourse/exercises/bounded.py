@@ -3,6 +3,7 @@
 import ctypes
 import io
 import threading
+import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from typing import TypeVar
@@ -38,13 +39,21 @@ def run_bounded(
     with redirect_stdout(_Capped()) as printed:
         worker.start()
         try:
-            worker.join(seconds)
+            _wait_for(worker, seconds)
         finally:
             if late := not outcomes:
                 # The loop may be in a thread that the answer started, such as a pool's.
                 _stop(set(threading.enumerate()) - before)
     result, error = (None, TookTooLong()) if late else outcomes[0]
     return result, error, printed.getvalue()
+
+
+def _wait_for(worker: threading.Thread, seconds: float) -> None:
+    # Counted on the processor, so that a busy classroom server fails no right answer. Code that
+    # only waits uses none, so the clock has a limit too.
+    computed, waited = time.process_time() + seconds, time.monotonic() + 4 * seconds
+    while worker.is_alive() and time.process_time() < computed and time.monotonic() < waited:
+        worker.join(0.05)
 
 
 def _stop(threads: set[threading.Thread]) -> None:

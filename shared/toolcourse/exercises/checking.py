@@ -52,9 +52,7 @@ def _explain(error: BaseException) -> str:
     if isinstance(error, Mistake):
         return str(error)
     if isinstance(error, TookTooLong):
-        return (
-            f"Your code was still running after {TIME_LIMIT:g} seconds. Can every loop in it end?"
-        )
+        return "Your code was still running after several seconds. Can every loop in it end?"
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in LIBRARIES)]
     what = f"{type(error).__name__}: {error!s:.500}"
