@@ -12,7 +12,7 @@ Answer = Callable[..., Any]
 @exercise(
     "01.1",
     "read_order_id",
-    blank="ea580f45",
+    blank="d55b4066",
     hints=[
         "Start from the lesson's first_word. Only the marker and the part in brackets change.",
         r"[A-Z]-\d+ matches an id, and \s* matches any spaces. re.search gives None for no match.",
@@ -80,7 +80,7 @@ def _read_object(answer: Answer) -> None:
 @exercise(
     "01.3",
     "order_wanted",
-    blank="22711805",
+    blank="42aa54c5",
     hints=[
         "Copy WEATHER_TOOL and change its name, its description and its one parameter.",
         "Join ask_with_tool and from_tool_call into one function that reads order_id.",

@@ -18,7 +18,7 @@ Answer = Callable[..., Any]
 @exercise(
     "02.1",
     "tool_message",
-    blank="0448a28c",
+    blank="9b564b12",
     hints=[
         "Start from the lesson's result_of. Only the content needs more thought.",
         "Use isinstance(result, str), and otherwise json.dumps(result, ensure_ascii=False).",
@@ -97,7 +97,7 @@ def _weather_answer(answer: Answer) -> None:
 @exercise(
     "02.3",
     "chat",
-    blank="db6ef90b",
+    blank="84c1e7cb",
     hints=[
         "Make one list of messages before the loop over questions, and only ever add to it.",
         "The loop's body is five_steps. Append every reply, the final answer too, and put "
