@@ -27,7 +27,8 @@ from toolcourse.kernels import OwnKernel
 from toolcourse.paths import bundled_course, notebooks
 from toolcourse.workspace import copy_course
 
-REPLAY = os.environ | {"COURSE_MODE": "replay"}
+# Without cached bytecode, imports would be slower than a learner's and flatter every ratio.
+REPLAY = os.environ | {"COURSE_MODE": "replay", "PYTHONDONTWRITEBYTECODE": ""}
 PROBE = Path(__file__).with_name("waiting_probe.py")
 
 
@@ -111,7 +112,9 @@ def print_start_up(repeats):
         "import toolcourse": [sys.executable, "-c", "import toolcourse"],
         "toolcourse --help": [sys.executable, "-m", "toolcourse", "--help"],
     }
-    best = {name: min(timed(*c) for _ in range(3 * repeats)) for name, c in commands.items()}
+    best = {
+        name: min(timed(*c, env=REPLAY) for _ in range(3 * repeats)) for name, c in commands.items()
+    }
     peer = best["import langchain_openai"]
     header("Command", "Seconds", "Share", "Under a fifth")
     for name, seconds in best.items():

@@ -22,7 +22,7 @@ SHIPPED += ["pyproject.toml", "README.md", "LICENSE", "environment.yml", "requir
 
 
 def run(*command, cwd):
-    inherited = ("VIRTUAL_ENV", "PYTHONPATH", "PYTEST_ADDOPTS")
+    inherited = ("VIRTUAL_ENV", "PYTHONPATH", "PYTEST_ADDOPTS", "PYTHONDONTWRITEBYTECODE")
     environment = {name: value for name, value in os.environ.items() if name not in inherited}
     done = subprocess.run(
         command,

@@ -6,7 +6,6 @@ field counts unless a rule below says why it does not.
 
 import hashlib
 import json
-import os
 from typing import Any
 
 from toolcourse.models.providers import Body
@@ -122,7 +121,8 @@ def _differing(ours: dict[str, str], theirs: dict[str, str]) -> list[str]:
 
 
 def _shared_start(one: str, other: str) -> int:
-    return len(os.path.commonprefix([one, other]))  # noqa: RUF071 - text, not paths
+    unequal = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unequal, min(len(one), len(other)))
 
 
 def _overlap(one: str, other: str) -> int:
