@@ -28,6 +28,11 @@ def test_a_live_run_says_so_and_counts_tokens(way, configured, meter, capsys):
     assert meter.take_line() == ""
 
 
+def test_a_reply_with_no_count_is_said_to_have_none(meter):
+    meter.add(None)
+    assert "1 request (1 reported no count), 0 tokens in" in meter.take_line()
+
+
 def test_a_usage_chunk_that_was_asked_for_is_handed_on(configured):
     chunks = list(ask(connect("01"), stream=True, stream_options={"include_usage": True}))
     assert chunks[-1].usage.total_tokens == 1234

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 
 import nbformat
+import psutil
 import pytest
 
 from tests.models.mock_server import error
@@ -129,3 +132,40 @@ def test_a_live_notebook_shows_tokens_and_short_errors(configured, course):
     assert cells[1].outputs[0].text.startswith("[live: 1 request, 1,200 tokens in")
     [shown] = cells[2].outputs
     assert len(shown.traceback) == 3 and "no credit" in shown.traceback[0]
+
+
+@pytest.mark.slow
+def test_record_keeps_prints_and_pictures_in_order(course):
+    source = "print(1, flush=True); print(2); display(3); print(4)"
+    lesson = write(course / "lessons/01_a.ipynb", source)
+    record.record_lesson(lesson)
+    outputs = nbformat.read(lesson, 4).cells[0].outputs
+    assert [output.get("text") for output in outputs] == ["1\n2\n", None, "4\n"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process.")
+def test_an_interrupted_record_keeps_its_recordings(configured, course):
+    waiting, release = threading.Event(), threading.Event()
+
+    def answer(body):
+        if len(configured.seen) == 2:
+            waiting.set()
+            release.wait()
+        return "Hi."
+
+    configured.answer = answer
+    write(course / "lessons/01_a.ipynb", SET_UP, "ask('A'), ask('B')")
+    command = [sys.executable, "-m", "toolcourse", "record", "01"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    try:
+        assert waiting.wait(300)
+        kernels = psutil.Process(process.pid).children()
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate(timeout=300)[1]
+    finally:
+        process.kill()
+        release.set()
+    assert process.returncode == 2 and "interrupted" in errors and "Traceback" not in errors
+    assert len(recorded(course)) == 1
+    assert kernels and not any(kernel.is_running() for kernel in kernels)

@@ -98,20 +98,19 @@ def _execute(path: Path, environment: dict[str, str]) -> NotebookNode:
         timeout=None,
         startup_timeout=300,
         record_timing=False,
-        coalesce_streams=True,
         store_widget_state=False,
         resources={"metadata": {"path": str(path.parent)}},
     )
+    stopped = f"{path.parent.name}/{path.name} stopped. Every recording is kept."
     try:
         client.execute(env=environment, cleanup_kc=True)
-    except (CellExecutionError, DeadKernelError) as error:
-        cause = f"\nIt ran while recording, so {_VARIES}." * (
-            environment["COURSE_MODE"] == "replay"
-        )
-        raise CourseError(
-            f"{path.parent.name}/{path.name} stopped. Every recording is kept.\n"
-            f"{_without_colour(str(error)).strip()}{cause}"
-        ) from None
+    except CellExecutionError as error:
+        replaying = environment["COURSE_MODE"] == "replay" and error.ename == "NotRecorded"
+        cause = f"\nIf it ran while recording, {_VARIES}." if replaying else ""
+        raise CourseError(f"{stopped}\n{_without_colour(str(error)).strip()}{cause}") from None
+    except (DeadKernelError, AssertionError):
+        # On Ctrl-C nbclient shuts the kernel down, then trips an assertion doing so again.
+        raise CourseError(f"{stopped}\nIt was interrupted, or its kernel died.") from None
     return notebook
 
 
@@ -123,13 +122,24 @@ def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
+def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Join neighbouring prints, which arrive in pieces that differ from run to run."""
+    joined: list[NotebookNode] = []
+    for output in outputs:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
+
+
 def _store_outputs(path: Path, executed: NotebookNode) -> None:
     notebook = _read(path)  # Read again: its author may have gone on writing.
     cells, ran = _code_cells(notebook), _code_cells(executed)
     if [cell.source for cell in cells] != [cell.source for cell in ran]:
         raise CourseError(f"The code in {path.name} changed while it ran. Record it again.")
     for cell, done in zip(cells, ran, strict=True):
-        cell.outputs, cell.execution_count = done.outputs, done.execution_count
+        cell.outputs, cell.execution_count = _joined(done.outputs), done.execution_count
         cell.metadata.pop("execution", None)
         for output in cell.outputs:
             if output.output_type == "error":  # A traceback names this machine's folders.

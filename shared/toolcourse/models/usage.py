@@ -21,7 +21,7 @@ class Meter:
         received = usage.get("completion_tokens") or usage.get("output_tokens") or 0
         known = bool(usage) and isinstance(sent, int) and isinstance(received, int)
         with self._lock:
-            self._unshown.update(requests=1, uncounted=not known)
+            self._unshown.update(requests=1, uncounted=int(not known))
             if known:
                 self._unshown.update(sent=sent, received=received)
                 self._total += sent + received
