@@ -129,6 +129,7 @@ DESERVED = {
         "stored output says right": with_output(notebook()),
         "asked for a hint": notebook(below=[f'check("{ID}", hint=1)']),
         "checked again": notebook(below=[CHECK]),
+        "an older copy's blank": notebook(f'def {NAME}(a):\n    "Do it."\n    ...\n{CHECK}'),
         "cell emptied": notebook(""),
     },
 }

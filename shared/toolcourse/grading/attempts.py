@@ -120,6 +120,8 @@ def _attempts_at(exercise: Exercise, notebook: Notebook, given: Handout) -> Iter
     for answer, end in versions:
         narrow, wide = notebook.attempts(exercise, answer, end)
         untouched = narrow.code(imports=False) == blank[0].code(imports=False)
+        # An older copy of the course may have worded the blank differently.
+        untouched |= any(s.is_stub and answer in s.binds for s in narrow.statements)
         for attempt in (narrow, wide):
             if attempt.code() not in seen:
                 seen.append(attempt.code())

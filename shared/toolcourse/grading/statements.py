@@ -25,6 +25,7 @@ class Statement:
     index: int  # and its place there.
     is_import: bool
     is_definition: bool
+    is_stub: bool  # A definition with only a docstring or `...` in it.
     replaces: bool  # Whether the earlier values of the names that it binds are gone for sure.
     binds: frozenset[str]
     edits: frozenset[str]  # As in `spec["name"] = ...` and `builder.add_edge(...)`.
@@ -80,6 +81,7 @@ def _describe(node: ast.stmt, cell: str, index: int) -> Statement:
         index=index,
         is_import=isinstance(node, IMPORTS),
         is_definition=isinstance(node, DEFINITIONS),
+        is_stub=isinstance(node, DEFINITIONS) and not node.decorator_list and _is_empty(node.body),
         replaces=isinstance(node, (*DEFINITIONS, ast.Assign, ast.ImportFrom))
         and EVERY_NAME not in binds,
         binds=frozenset(binds),
@@ -88,6 +90,10 @@ def _describe(node: ast.stmt, cell: str, index: int) -> Statement:
         reads_later=frozenset(later | set(_quoted_types(node))),
         checks=tuple(_checks(node)),
     )
+
+
+def _is_empty(body: list[ast.stmt]) -> bool:
+    return all(isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant) for line in body)
 
 
 def _names(code: CodeType, operations: tuple[str, ...]) -> set[str]:

@@ -18,7 +18,6 @@ from types import ModuleType
 from typing import Any, NoReturn
 from unittest.mock import Mock
 
-from toolcourse.exercises import checking
 from toolcourse.exercises.checking import Verdict, judge
 from toolcourse.exercises.exercise import Mistake, find_exercise
 from toolcourse.grading.attempts import Attempt
@@ -26,14 +25,14 @@ from toolcourse.grading.statements import Statement, compile_statement
 
 STATEMENT_LIMIT = 10  # Seconds.
 IMPORT_LIMIT = 60
+CHECK_LIMIT = 30  # `judge` stops most loops much sooner.
 # What the worker leaves in its folder.
 STEP, FROZEN, VERDICT = "step", "frozen", "verdict.json"
 PRIVATE_FOLDERS = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 
 
 def work(attempt: Attempt, folder: Path, patience: int) -> None:
-    """Every time limit is multiplied by `patience`."""
-    checking.TIME_LIMIT *= patience
+    """These time limits are multiplied by `patience`."""
     _move_into(folder / "home")
     with (folder / FROZEN).open("w", encoding="utf-8") as frozen:
 
@@ -84,7 +83,7 @@ def _judge(attempt: Attempt, begin: Callable[[int | None, float], None]) -> Verd
     # What these lacked may have been defined further down.
     early = [step for step, error in errors.items() if isinstance(error, NameError)]
     errors = {step: error for step, error in errors.items() if step not in early} | run(early)
-    begin(None, 2 * STATEMENT_LIMIT)
+    begin(None, CHECK_LIMIT)
     try:
         answer = eval(attempt.answer, kernel.names)
     except BaseException as error:

@@ -8,6 +8,7 @@ from typing import Self, TypedDict
 from langchain_core.language_models import BaseChatModel
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
+from langsmith import tracing_context
 
 from toolcourse.errors import CourseError
 from toolcourse.webtest.campaign import Campaign
@@ -152,7 +153,9 @@ class SiteTester:
         return graph.compile()
 
     def test(self, url: str) -> Report:
-        report: Report = self.graph().invoke({"url": url})["report"]
+        # The state holds the accounts, so it must not be sent to a tracing service.
+        with tracing_context(enabled=False):
+            report: Report = self.graph().invoke({"url": url})["report"]
         return report
 
     def _tab(self, site: Site) -> AbstractContextManager[Tab]:

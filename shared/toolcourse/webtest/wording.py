@@ -15,7 +15,7 @@ def _all(*patterns: str) -> re.Pattern[str]:
     return re.compile("^" + "".join(f"(?=.*(?:{p}))" for p in patterns), re.IGNORECASE)
 
 
-PASSWORD = r"(?:pass ?(?:word|code|phrase)s?|\bpin\b|密码|口令)"
+PASSWORD = r"(?:pass ?(?:word|code|phrase)s?|\bpin\b|\bsecret\b|access (?:code|key)|密码|口令)"
 USER = r"(?:user ?names?|user ids?|e-?mails?(?: address)?|login names?|用户名|[账帐]号|邮箱)"
 SOMEONE = rf"{USER}|user|name|account|\bid\b|one\b|body\b|people|person|stranger|用户|[账帐]户"
 FIELDS = r"field|both|either|box|credential|字段|都"
@@ -197,9 +197,10 @@ signin logon authenticat\\w+ (?:typ|giv|provid|tak|arriv)(?:e[sdn]?|ing) suppl\\
 (?:open|unlock|redirect|admit|grant|get|let|lead|see|end|bring|send|show|start)(?:s|t?ed|t?ing)?
 up through inside success\\w* key return button field box form page screen area site app system
 application server shop portal panel dashboard home(?:page)? index main profile private protected
-session welcome(?=.page|.screen)
+session welcome(?=.page|.screen) shown displayed appears? code number
 """
 PLAIN_SIGN_IN = _any(
+    r"\b(?:unlocks?|opens?|in ?to) the \w+(?=\W*$| with| using)",  # Whatever the site is called.
     rf"\b(?:{'|'.join(_PLAIN_WORDS.split())})\b",
     "正确|有效|正常|普通|合法|已?注册|用户名?|顾客|客户|会员|管理员|员工|[账帐][号户]|邮箱",
     "密码|口令|凭[据证]|使用|输入|填写|提交|点击|按钮|按下?|回车键?|表单|可以|能够|应[该当]?",
