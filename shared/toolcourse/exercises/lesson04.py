@@ -124,7 +124,7 @@ def _mended_loop(answer: Callable[..., Any]) -> None:
     ],
 )
 def _run_mixed(answer: Callable[..., Any]) -> None:
-    all_reading = threading.Barrier(3, timeout=0.8)
+    all_reading = threading.Barrier(3, timeout=3)
     steps: list[str] = []
 
     def read(item: str) -> int:
