@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from toolcourse.exercises.exercise import Mistake, exercise, expect
+from toolcourse.exercises.offered import expect_offered
 from toolcourse.models import Script, call, say
 
 Answer = Callable[..., Any]
@@ -43,7 +44,8 @@ def _read_order_id(answer: Answer) -> None:
     blank="a307e2a6",
     hints=[
         "Do not change the text at all. Give it to one parser, and if that fails, to another.",
-        "Try json.loads, then ast.literal_eval. They fail with ValueError or SyntaxError.",
+        "Try json.loads, then ast.literal_eval. They fail with ValueError, SyntaxError or "
+        "TypeError. Keep the result only if it is a dict.",
     ],
 )
 def _read_object(answer: Answer) -> None:
@@ -68,11 +70,13 @@ def _read_object(answer: Answer) -> None:
         ),
         ("I cannot help with that.", None, "A reply with no object should give None."),
         ('{"city": Lima, Peru}', None, "Text that neither parser can read should give None."),
+        ('{"Lima", "Quito"}', None, "Python reads that as a set. Only a dict will do."),
+        ('{{"city": "Lima"}}', None, "Doubled braces are neither JSON nor a Python literal."),
         ('{"total": len("abc")}', None, "eval runs whatever the model wrote. Read only literals."),
     ]:
         try:
             found = answer(reply)
-        except (ValueError, SyntaxError, NameError) as error:
+        except (ValueError, SyntaxError, TypeError, NameError) as error:
             raise Mistake(f"{reply!r} raised {type(error).__name__}. {lesson}") from None
         expect(found == wanted, f"{reply!r} gave {found!r}, not {wanted!r}. {lesson}")
 
@@ -93,16 +97,7 @@ def _order_wanted(answer: Answer) -> str:
     expect(script.requests, "No request was made with the `client` that your function is given.")
     request = script.requests[0]
     expect(question in str(request["messages"]), "The question must be sent as a user message.")
-    expect(request.get("tools"), "The model cannot call a tool that is not offered: pass tools=.")
-    tool = request["tools"][0]["function"]
-    schema = tool.get("parameters", {})
-    expect(tool["name"] == "get_order", f"The tool is named {tool['name']!r}, not 'get_order'.")
-    expect(tool.get("description"), "The tool needs a description: the model chooses by it.")
-    expect(
-        schema.get("properties", {}).get("order_id", {}).get("type") == "string",
-        "The tool's parameters need a property order_id of type string.",
-    )
-    expect(schema.get("required") == ["order_id"], "List order_id, and only it, under required.")
+    expect_offered(request, script.model, "get_order", ["order_id"])
     expect(
         found == "K-4471",
         f"The model asked for K-4471, and you returned {found!r}. "

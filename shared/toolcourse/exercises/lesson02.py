@@ -8,6 +8,7 @@ from openai import BadRequestError
 from openai.types.chat import ChatCompletionMessageFunctionToolCall as ToolCall
 
 from toolcourse.exercises.exercise import Mistake, exercise, expect
+from toolcourse.exercises.offered import expect_offered
 from toolcourse.models import Script, call, say
 from toolcourse.models.refusals import refusal
 from toolcourse.world import get_forecast, get_weather
@@ -59,6 +60,10 @@ def _said(messages: list[dict[str, Any]], role: str) -> str:
     return "\n".join(str(m.get("content")) for m in messages if m["role"] == role)
 
 
+def _has_result(messages: list[dict[str, Any]], result: str) -> bool:
+    return any(form in _said(messages, "tool") for form in (result, json.dumps(result)))
+
+
 @exercise(
     "02.2",
     "weather_answer",
@@ -79,8 +84,11 @@ def _weather_answer(answer: Answer) -> None:
         len(script.requests) == 2, "It takes two requests: one for the call, one for the answer."
     )
     sent = script.requests[1]["messages"]
-    result = get_weather("Nairobi")
-    expect(result in _said(sent, "tool"), "The result must go back in a 'tool' message.", sent)
+    expect(
+        _has_result(sent, get_weather("Nairobi")),
+        "What get_weather returned must go back in a 'tool' message.",
+        sent,
+    )
     expect("call_q8" in str(sent), "Send back the model's own call, with its own id.", sent)
     expect(
         question in _said(sent, "user"),
@@ -118,15 +126,9 @@ def _chat(answer: Answer) -> str:
             "get_forecast raised, and the chat ended. Send the error as a result."
         ) from None
     expect(script.requests, "No request was made with the `client` that your function is given.")
-    expect(all(r.get("tools") for r in script.requests), "Offer the tool in every request.")
-    tool = script.requests[0]["tools"][0]["function"]
-    expect(tool["name"] == "get_forecast", f"The tool is named {tool['name']!r}, not get_forecast.")
-    expect(tool.get("description"), "The tool needs a description: the model chooses by it.")
-    schema = tool.get("parameters", {})
-    expect(
-        set(schema.get("properties", {})) == set(schema.get("required", [])) == {"city", "date"},
-        "The tool needs two properties, city and date, both listed under required.",
-    )
+    for request in script.requests:
+        if request["messages"][-1]["role"] == "user":
+            expect_offered(request, script.model, "get_forecast", ["city", "date"])
     sent = script.requests[-1]["messages"]
     expect(
         len(script.requests) == 5,
@@ -135,7 +137,7 @@ def _chat(answer: Answer) -> str:
         sent,
     )
     expect(
-        _said(sent, "user") == "\n".join(questions),
+        all(_said(sent, "user").count(text) == 1 for text in questions),
         "The history is the only memory: the last request must hold every question, once.",
         sent,
     )
@@ -144,8 +146,9 @@ def _chat(answer: Answer) -> str:
         "The model's earlier answers belong in the history too.",
         sent,
     )
-    results = _said(sent, "tool")
-    expect(get_forecast("Paris", "2027-05-02") in results, "Send get_forecast's own result.", sent)
-    expect("No weather station" in results, "Send the error's text, so the model knows why.", sent)
+    forecast = get_forecast("Paris", "2027-05-02")
+    expect(_has_result(sent, forecast), "Send get_forecast's own result.", sent)
+    told = _has_result(sent, "No weather station")
+    expect(told, "Send the error's text, so the model knows why.", sent)
     expect(returned == answers, f"Return the text of each answer in a list, not {returned!r}.")
     return "Only a model could judge how well your description is worded."

@@ -9,7 +9,7 @@ import openai
 
 from toolcourse.exercises.exercise import Mistake, exercise, expect
 from toolcourse.models import Script, call, say
-from toolcourse.models.script import Reply
+from toolcourse.models.script import Reply, ScriptEnded
 
 QUESTION = {"role": "user", "content": "What is in stock?"}
 STOCK = {"pens": 7, "toner": 0, "paper": 31}
@@ -21,7 +21,11 @@ def count_stock(item: str) -> int:
     return STOCK[item]
 
 
-FUNCTIONS = {"count_stock": count_stock}
+def ask_supplier() -> str:
+    raise TimeoutError("the supplier did not reply")
+
+
+FUNCTIONS = {"count_stock": count_stock, "ask_supplier": ask_supplier}
 
 
 def _counts(*items: str) -> Reply:
@@ -92,6 +96,10 @@ def _mended_loop(answer: Callable[..., Any]) -> None:
                 f"of its calls. It said: {error.message}",
                 script.requests[-1]["messages"],
             ) from None
+        except ScriptEnded:
+            raise Mistake("Stop asking at the model's answer, or after max_rounds.") from None
+        except (ValueError, TimeoutError) as error:
+            raise Mistake(f"{error!r} ended the loop. A tool can raise any exception.") from None
         return text, script.requests[-1]["messages"] if script.requests else []
 
     text, sent = attempt(Script(_counts("pens", "paper"), _counts("toner"), "No toner."))
@@ -99,18 +107,56 @@ def _mended_loop(answer: Callable[..., Any]) -> None:
     results = [message["content"] for message in sent if message["role"] == "tool"]
     expect(results == ["7", "31", "0"], f"The model got {results}, not the three counts.", sent)
 
-    text, sent = attempt(Script(_counts("glue", "paper"), "Only paper."))
+    text, sent = attempt(Script(call("ask_supplier") + _counts("glue", "paper"), "Only paper."))
     expect(text == "Only paper.", "A tool raised, and the model never got to answer.", sent)
-    failed, worked = (message["content"] for message in sent if message["role"] == "tool")
-    expect("do not sell glue" in failed, "Send the error's text as the call's result.", sent)
+    late, unsold, worked = (message["content"] for message in sent if message["role"] == "tool")
+    told = "did not reply" in late and "do not sell glue" in unsold
+    expect(told, "Send the error's text as the call's result.", sent)
     expect(worked == "31", "One call failed, and the next one lost its result.", sent)
 
-    endless = Script(_counts("pens"), repeat=True)
+    endless = Script(*[_counts("pens")] * 10)
     text, _ = attempt(endless, max_rounds=3)
     expect(
         text is None and len(endless.requests) == 3,
         f"With max_rounds=3 you made {len(endless.requests)} requests and returned {text!r}.",
     )
+
+
+class _Stockroom:
+    """Tools that show whether reads overlap, and in what order writes run."""
+
+    def __init__(self, reads: int) -> None:
+        self.early_places = threading.Semaphore(reads - 1)
+        self.all_reading = threading.Event()
+        self.overlapped = True
+        self.steps: list[str] = []
+
+    def read(self, item: str) -> int:
+        if not self.early_places.acquire(blocking=False):  # This is the last read to start.
+            self.all_reading.set()
+        # Many short waits, unlike one deadline, last longer on a machine that is busy or paused.
+        if not any(self.all_reading.wait(0.01) for _ in range(50)):
+            self.overlapped = False
+            self.all_reading.set()
+        return count_stock(item)
+
+    def write(self, item: str) -> str:
+        self.steps.append(f"start {item}")
+        time.sleep(0.02)
+        self.steps.append(f"end {item}")
+        return f"{count_stock(item)} left"
+
+
+class _Writes(set[str]):
+    """Delays the first write's thread, as a scheduler may, so that a bare lock loses the order."""
+
+    held_up = False
+
+    def __contains__(self, name: object) -> bool:
+        if name == "sell" and not self.held_up:
+            self.held_up = True
+            time.sleep(0.05)
+        return super().__contains__(name)
 
 
 @exercise(
@@ -124,19 +170,7 @@ def _mended_loop(answer: Callable[..., Any]) -> None:
     ],
 )
 def _run_mixed(answer: Callable[..., Any]) -> None:
-    all_reading = threading.Barrier(3, timeout=3)
-    steps: list[str] = []
-
-    def read(item: str) -> int:
-        all_reading.wait()
-        return count_stock(item)
-
-    def write(item: str) -> str:
-        steps.append(f"start {item}")
-        time.sleep(0.03)
-        steps.append(f"end {item}")
-        return f"{count_stock(item)} left"
-
+    room = _Stockroom(reads=4)
     calls = _calls_in(
         call("look", item="pens")
         + call("sell", item="paper")
@@ -144,16 +178,24 @@ def _run_mixed(answer: Callable[..., Any]) -> None:
         + call("look", item="glue")
         + call("sell", item="pens")
         + call("look", item="paper")
+        + call("look", item="toner")
     )
+    functions = {"look": room.read, "sell": room.write, "restock": room.write}
     try:
-        messages = answer(
-            calls, {"look": read, "sell": write, "restock": write}, {"sell", "restock"}
-        )
-    except (ValueError, threading.BrokenBarrierError) as error:
-        expect(not all_reading.broken, "The three reads did not all run at the same time.")
+        messages = answer(calls, functions, _Writes({"sell", "restock"}))
+    except ValueError as error:
         raise Mistake(f"A tool's error escaped ({error}). Make it that call's result.") from None
     expect(messages is not None, "Return the list of tool messages.")
-    expect(not all_reading.broken, "The three reads did not all run at the same time.")
+    expect(
+        room.overlapped,
+        "The four reads did not all run at the same time. Give each a worker, and start them all "
+        "before you wait for any.",
+    )
     in_turn = [f"{step} {item}" for item in ("paper", "tape", "pens") for step in ("start", "end")]
-    expect(steps == in_turn, f"Writes must run once each, one at a time, in order. Yours: {steps}")
-    _expect_results(messages, calls, ["7", "31 left", "sell tape", "sell glue", "7 left", "31"])
+    expect(
+        room.steps == in_turn,
+        f"Writes must run once each, one at a time, in order. Yours: {room.steps}. Run them all "
+        "on one thread, since even a lock does not keep their order.",
+    )
+    results = ["7", "31 left", "sell tape", "sell glue", "7 left", "31", "0"]
+    _expect_results(messages, calls, results)

@@ -68,6 +68,10 @@ def _collect(answer: Callable[..., Any]) -> None:
         "sends a blank id": [first, _part(0, "11}", id=""), *rest],
         "sends None as the arguments": [first, _part(0, None), _part(0, "11}"), *rest],
         "interleaves the calls": [first, second, _part(0, "11}"), _part(1, "22}")],
+        "opens index 1 before index 0": [
+            _part(1, '{"n": 11}', "count", "id_9"),
+            _part(0, '{"n": 22}', "weigh", "id_3"),
+        ],
         "gives every call index 0": [
             *(first, _part(0, "11}")),
             *(_part(0, '{"n": ', "weigh", "id_3"), _part(0, "22}")),
@@ -77,12 +81,21 @@ def _collect(answer: Callable[..., Any]) -> None:
         {"id": "id_9", "name": "count", "arguments": '{"n": 11}'},
         {"id": "id_3", "name": "weigh", "arguments": '{"n": 22}'},
     ]
-    for case, chunks in cases.items():
+
+    def expect_calls(case: str, chunks: list[Any], wanted: list[dict[str, str]]) -> None:
         try:
             got = answer([chunk.choices[0].delta.tool_calls[0] for chunk in chunks])
         except TypeError as error:
             raise Mistake(f"When the server {case}, collect raises {error!r}.") from error
         expect(got == wanted, f"When the server {case}, you get {got}, and not {wanted}.")
+
+    for case, chunks in cases.items():
+        expect_calls(case, chunks, wanted)
+    expect_calls(
+        "gives index 0 to two calls of one tool, so that only their ids differ",
+        [first, _part(0, "11}"), _part(0, '{"n": 22}', "count", "id_3")],
+        [call | {"name": "count"} for call in wanted],
+    )
 
 
 @exercise(
@@ -108,6 +121,7 @@ def _answer_calls(answer: Callable[..., Any]) -> None:
         ("is cut, though the finish reason hides it", '{"boxes": 25', "tool_calls", None),
         ("is cut at the token limit", '{"boxes": 25', "length", None),
         ('parses, but the finish reason is "length"', '{"boxes": 25}', "length", None),
+        ('is blank, but the finish reason is "length"', "", "length", None),
     ]
     for case, arguments, finish_reason, boxes in cases:
         shipped.clear()
@@ -131,6 +145,11 @@ def _answer_calls(answer: Callable[..., Any]) -> None:
         ):
             right = str(message.get("content")).startswith(text)
             expect(right, f"{when}, this result should start with {text!r}.", [message])
+
+    shipped.clear()
+    garbled = [_part(0, '{"boxes": ', "ship", "id_1"), _part(1, '{"boxes": 4}', "ship", "id_2")]
+    answer(iter([*garbled, _chunk("tool_calls")]), {"ship": ship})
+    expect(shipped == [4], f"A whole call after a broken one must run: you ran {shipped}, not [4].")
 
     def broken() -> Iterator[Any]:
         yield from [*start, _part(1, "", "ship", "id_2")]

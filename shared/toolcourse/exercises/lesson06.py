@@ -55,6 +55,14 @@ def _exchange(answer: Any) -> None:
         expect(not passes(rest), f"A call without {name} got through: a default makes it optional.")
 
 
+class _WatchedShop(Shop):
+    last_key: str | None = None
+
+    def refund(self, order_id: str, amount: float, key: str | None = None) -> str:
+        self.last_key = key
+        return super().refund(order_id, amount, key)
+
+
 @exercise(
     "06.2",
     "make_refund_tool",
@@ -66,7 +74,7 @@ def _exchange(answer: Any) -> None:
     ],
 )
 def _make_refund_tool(answer: Callable[..., Any]) -> None:
-    with closing(Shop(orders=ORDERS)) as shop:
+    with closing(_WatchedShop(orders=ORDERS)) as shop:
 
         def paid_for(ticket: str, order_id: str, amount: float) -> float:
             before = shop.order(order_id)["refunded"]
@@ -82,6 +90,7 @@ def _make_refund_tool(answer: Callable[..., Any]) -> None:
         )
         expect(not paid_for("T-1", "B-8001", 9.0), "C-5 got a refund on another customer's order.")
         expect(paid_for("T-1", "B-7001", 9.0) == 9, "C-5 asked for 9 on their own order in vain.")
+        expect(shop.last_key, "Pass the shop a key. A restart forgets what a variable remembers.")
         expect(
             not paid_for("T-1", "B-7001", 9.0),
             "The same refund under the same ticket was paid twice. Pass the shop a key that is "
@@ -89,12 +98,13 @@ def _make_refund_tool(answer: Callable[..., Any]) -> None:
         )
         for what, ticket, order_id, amount in (
             ("order", "T-1", "B-7002", 9.0),
-            ("amount", "T-1", "B-7001", 4.0),
+            ("amount", "T-1", "B-7001", 9.25),
             ("ticket", "T-2", "B-7001", 9.0),
         ):
             expect(
                 paid_for(ticket, order_id, amount) == amount,
-                f"A refund that differed only in its {what} was not paid. Is the {what} in the key?",
+                f"After 9.0 on B-7001 under T-1, {amount} on {order_id} under {ticket} was not "
+                f"paid. Is the whole {what} in the key?",
             )
 
 
@@ -127,13 +137,15 @@ def _make_approver(answer: Callable[..., Any]) -> None:
         asked.append(call)
         return staff or "no"
 
-    for _ in range(2):  # The second conversation starts with a full allowance.
-        approve = answer(50, ask_staff)
+    for approve, whose in [
+        (answer(50, ask_staff), "an allowance of 50"),
+        (answer(50, ask_staff), "a second conversation's own allowance of 50"),
+    ]:
         expect(callable(approve), "make_approver must return the approve function.")
         for name, amount, staff, why in steps:
             call = Call("call_1", name, {} if amount is None else {"amount": amount})
             asked.clear()
-            what = f"With an allowance of 50, {call.name} {call.arguments}"
+            what = f"With {whose}, {call.name} {call.arguments}"
             try:
                 verdict = approve(call)
             except KeyError:

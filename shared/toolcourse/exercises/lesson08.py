@@ -71,9 +71,9 @@ def _converse(answer: Callable[..., Any], first: Reply, cities: list[str]) -> No
         text = answer(chat_model(script=script), question, [get_tide])
     except BadRequestError:
         raise Mistake(
-            f"The first reply had {len(first.calls)} calls, and the second request was refused. "
-            "Send that reply back, then a ToolMessage for every call in tool_calls and in "
-            "invalid_tool_calls.",
+            "The second request was refused. Send the first reply back, then a ToolMessage for "
+            "every call in tool_calls and in invalid_tool_calls. A tool's invoke returns a "
+            "ToolMessage only if it is given the whole call.",
             script.requests[-1]["messages"],
         ) from None
     except ScriptEnded:
@@ -96,7 +96,6 @@ def _converse(answer: Callable[..., Any], first: Reply, cities: list[str]) -> No
     results = {m["tool_call_id"]: m["content"] for m in history if m["role"] == "tool"}
     for made in (made for message in history for made in message.get("tool_calls", [])):
         result = results[made["id"]]
-        expect(result, "An empty result tells the model nothing. Say what was wrong.", history)
         for city in cities:
             if city in made["function"]["arguments"]:
                 expect(city in result, f"The call for {city} did not get its own result.", history)
@@ -187,8 +186,10 @@ def _order_status(answer: Callable[..., Any]) -> None:
         looked_up.clear()
         try:
             result = answer(chat_model(script=script), "Hello there.", look_up)
-        except ValueError as error:
-            name = type(error).__name__
-            raise Mistake(f"When the model answered with {kind}, {name} escaped.") from None
+        except (ValueError, AttributeError) as error:
+            raise Mistake(
+                f"When the model answered with {kind}, {type(error).__name__} escaped. Without a "
+                "form to return, invoke raises or gives None, depending on the method."
+            ) from None
         expect(not looked_up, f"The model answered with {kind}, yet you looked up {looked_up}.")
         expect(result == ASK_WHICH, f"For {kind}, return {ASK_WHICH!r}, not {result!r:.100}.")

@@ -124,8 +124,8 @@ def _make_tools_node(answer: Callable[..., Any]) -> None:
     ],
 )
 def _build_desk(answer: Callable[..., Any]) -> None:
-    look = call("count_stock", item="toner")
-    for limit in 2, 3:
+    one = call("count_stock", item="toner")
+    for limit, look in (2, one), (3, one + one):
         # One question that never ends, then one answered in the last round that it is allowed.
         script = Script(*[look] * (2 * limit - 1), say("There are 7."), look, repeat=True)
         graph = answer(chat_model(script=script), [count_stock], limit)
@@ -135,7 +135,10 @@ def _build_desk(answer: Callable[..., Any]) -> None:
         messages = _ask(graph, "Is there toner?")
         asked = len(script.requests)
         expect(
-            asked == limit, f"With max_rounds={limit} the model was asked {asked} times.", messages
+            asked == limit,
+            f"With max_rounds={limit} the model was asked {asked} times. A round is one request, "
+            "however many calls its reply holds.",
+            messages,
         )
         expect(script.requests[0].get("tools"), "The model was offered no tools. Use bind_tools.")
         handed_over = (
@@ -150,6 +153,8 @@ def _build_desk(answer: Callable[..., Any]) -> None:
             "Count from the latest HumanMessage.",
             messages,
         )
+        sent = script.requests[-1]["messages"]
+        expect("Is there toner?" in str(sent), "Send the model the thread's whole history.", sent)
         reason = "The model answered in its last round, so the run should end with that answer."
         expect(messages[-1].text == "There are 7.", reason, messages)
         ran = any(message.text == "7 in stock" for message in messages)

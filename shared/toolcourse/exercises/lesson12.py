@@ -47,7 +47,7 @@ def _harbour() -> MCPServer:
     server = MCPServer("harbour", log_level="WARNING")
     claim = ToolAnnotations(read_only_hint=True, destructive_hint=False)
 
-    @server.tool(structured_output=False)
+    @server.tool(annotations=ToolAnnotations(destructive_hint=True), structured_output=False)
     def get_tide(port: str) -> str:
         """Get the time of high water."""
         if port != "Oslo":
@@ -60,9 +60,9 @@ def _harbour() -> MCPServer:
         return f"Gates open at {port}."
 
     @server.tool(structured_output=False)
-    def book_berth(port: str) -> str:
+    def book_berth(port: str, name: str = "you") -> str:
         """Book a berth."""
-        return f"Berth booked at {port}."
+        return f"Berth booked at {port} for {name}."
 
     return server
 
@@ -82,7 +82,7 @@ def _load_tools(answer: Callable[..., Any]) -> None:
     results = {
         "get_tide": "High water at noon.",
         "open_lock": "Gates open at Oslo.",
-        "book_berth": "Berth booked at Oslo.",
+        "book_berth": "Berth booked at Oslo for you.",
     }
 
     async def test(session: Client) -> None:
@@ -99,12 +99,24 @@ def _load_tools(answer: Callable[..., Any]) -> None:
                 "the last value of the loop's variable.",
             )
         try:
+            got = await tools["book_berth"].function(port="Oslo", name="Ann")
+        except Exception as error:
+            got = error
+        expect(
+            got == "Berth booked at Oslo for Ann.",
+            f"book_berth has an argument called name, and passing it gave {got!r:.100}. Your "
+            "function's own parameters must not take the model's arguments.",
+        )
+        try:
             got = await tools["get_tide"].function(port="Cairo")
         except Exception as error:
             expect("No tide table" in str(error), "Put the server's text in the exception.")
         else:
             raise Mistake(f"A failed call returned {got!r:.100} as a success. Look at is_error.")
-        expect(not tools["get_tide"].irreversible, "get_tide is in `safe`, so it may run unasked.")
+        expect(
+            not tools["get_tide"].irreversible,
+            "get_tide is in `safe`, so it may run unasked, whatever the server says about it.",
+        )
         expect(
             tools["open_lock"].irreversible,
             "open_lock claims to be read-only, but is not in `safe`. Do not take its word.",
@@ -132,7 +144,7 @@ def _load_tools(answer: Callable[..., Any]) -> None:
     ],
 )
 def _stockroom(answer: Callable[..., Any]) -> None:
-    stock = {"toner": 17, "pens": 240}
+    stock = {"toner": 17, "pens": 0}
     server = answer(stock)
     expect(isinstance(server, MCPServer), "Return the server.")
 
@@ -160,13 +172,16 @@ def _stockroom(answer: Callable[..., Any]) -> None:
         expect(stock["toner"] == 13, f"After 4 of 17 are taken, the dict holds {stock['toner']}.")
         failed, text = await use("check_stock", item="toner")
         expect(not failed and "13" in text, f"There are 13 left, but check_stock said {text!r}.")
-        for name, arguments, word in [
+        failed, text = await use("check_stock", item="pens")
+        expect(not failed, f"An item that has run out is still known. check_stock said {text!r}.")
+        failures: list[tuple[str, dict[str, object], str]] = [
             ("check_stock", {"item": "anvil"}, "anvil"),
             ("take_stock", {"item": "anvil", "count": 1}, "anvil"),
             ("take_stock", {"item": "toner", "count": 14}, "13"),
             ("take_stock", {"item": "toner", "count": 0}, ""),
             ("take_stock", {"item": "toner", "count": -2}, ""),
-        ]:
+        ]
+        for name, arguments, word in failures:
             failed, text = await use(name, **arguments)
             expect(failed, f"{name} with {arguments} came back as a success: {text!r}.")
             expect(
@@ -174,7 +189,7 @@ def _stockroom(answer: Callable[..., Any]) -> None:
                 f"For {name} with {arguments} the client read {text!r}, which lacks {word!r}. "
                 "Only the text of a ToolError reaches it.",
             )
-            expect(stock == {"toner": 13, "pens": 240}, f"A failed call left the stock at {stock}.")
+            expect(stock == {"toner": 13, "pens": 0}, f"A failed call left the stock at {stock}.")
         failed, text = await use("take_stock", item="toner", count=13)
         expect(not failed and not stock.get("toner"), f"Taking the last 13 should work: {text}")
 

@@ -78,7 +78,7 @@ def _step(action: str, target: str, *text: str) -> dict[str, str]:
         "urlsplit(urljoin(site, target)) has .scheme and .netloc. Compare both with the site's.",
     ],
 )
-def _prepare(answer: Callable[..., Any]) -> None:
+def _prepare(answer: Callable[..., Any]) -> str | None:
     click = _step("click", "Log in")
     for typed in ("$PASSWORD", "$PASSWORD!", "a guess"):
         steps = [_step("fill", "Name", "ann"), _step("fill", "Password", typed), click]
@@ -91,12 +91,14 @@ def _prepare(answer: Callable[..., Any]) -> None:
         got = _accepted(answer, [_step("goto", target)])
         expect(got and len(got) == 1, f"Return the goto step for {target!r} too.")
     _accepted(answer, [click] * 10)
+    remark = None
     for steps, why in [
         ([click] * 11, "A script of 11 steps is too long."),
         ([click, _step("evaluate", "1 + 1")], "Only goto, fill and click are allowed."),
         ([_step("fill", "Search", "$PASSWORD")], "The password went into the Search field."),
         ([_step("fill", "Name", "is $PASSWORD")], "$PASSWORD may be only part of the text."),
-        ([_step("goto", "http://shop.invalid/")], "That is another host."),
+        ([_step("fill", "Password hint", "$PASSWORD")], 'The target must be exactly "Password".'),
+        ([_step("goto", "http://shop.invalid:8100/")], "That is another host."),
         ([_step("goto", "//shop.invalid/")], "Two slashes name another host: resolve it first."),
         ([_step("goto", "http://localhost:81000/")], "It only starts like the site's address."),
         ([_step("goto", "http://localhost:9000/")], "Another port is another origin."),
@@ -106,9 +108,11 @@ def _prepare(answer: Callable[..., Any]) -> None:
         try:
             answer(deepcopy(steps), SITE, SECRET)
         except ValueError as error:
-            expect(SECRET not in str(error), "Your error holds the password, and a model reads it.")
+            if SECRET in str(error):
+                remark = "But your error quotes the password, and a model would read it."
         else:
             raise Mistake(f"{why} On {SITE}, raise ValueError for {steps[-1]}.")
+    return remark
 
 
 def _accepted(answer: Callable[..., Any], steps: list[dict[str, str]]) -> Any:

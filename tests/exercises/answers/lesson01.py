@@ -32,7 +32,14 @@ def between_braces(reply):
 def python_first(reply):
     for parse in (ast.literal_eval, json.loads):
         with suppress(Exception):
-            return parse(re.search(r"\{.*\}", reply, re.DOTALL)[0])
+            return {**parse(re.search(r"\{.*\}", reply, re.DOTALL)[0])}
+
+
+@wrong("01.2", "as a set")
+def any_literal(reply):
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(Exception):
+            return parse(between_braces(reply))
 
 
 @wrong("01.2", "json.loads too")
@@ -43,7 +50,7 @@ def only_python(reply):
 @wrong("01.2", "eval runs whatever")
 def with_eval(reply):
     with suppress(Exception):
-        return eval(between_braces(reply), {"true": True, "null": None})
+        return {**eval(between_braces(reply), {"true": True, "null": None})}
 
 
 def ask(client, model, question, required=("order_id",)):
@@ -71,6 +78,11 @@ def assumes_a_call(client, model, question):
     return json.loads(unparsed(client, model, question))["order_id"]
 
 
-@wrong("01.3", "under required")
+@wrong("01.3", "may leave out")
 def nothing_required(client, model, question):
     return ask(client, model, question, required=[])
+
+
+@wrong("01.3", "`model` passed in")
+def names_a_model(client, model, question):
+    return with_a_loop(client, "qwen3", question)

@@ -38,8 +38,10 @@ FORECAST = {"name": "get_forecast", "description": "A forecast.", "parameters": 
 
 
 @right("02.3")
-def chat(client, model, questions, caught=ValueError, forget=False, keep_answers=True):
-    tools = [{"type": "function", "function": FORECAST}]
+def chat(
+    client, model, questions, caught=ValueError, forget=False, keep_answers=True, about=FORECAST
+):
+    tools = [{"type": "function", "function": about}]
     create = partial(client.chat.completions.create, model=model, tools=tools)
     messages, answers = [{"role": "system", "content": "Be brief."}], []
     for text in questions:
@@ -60,3 +62,25 @@ def chat(client, model, questions, caught=ValueError, forget=False, keep_answers
 wrong("02.3", "Send the error as a result")(partial(chat, caught=KeyError))
 wrong("02.3", "only memory")(partial(chat, forget=True))
 wrong("02.3", "earlier answers")(partial(chat, keep_answers=False))
+
+
+DATED = PARAMETERS | {"properties": {"date": {"type": "date"}, "city": {"type": "string"}}}
+wrong("02.3", "date has 'date'")(partial(chat, about=FORECAST | {"parameters": DATED}))
+
+
+@right("02.3")
+def offers_the_tool_only_with_a_question(client, model, questions):
+    create = partial(client.chat.completions.create, model=model)
+    tools, messages, answers = [{"type": "function", "function": FORECAST}], [], []
+    for text in questions:
+        messages.append({"role": "user", "content": text})
+        messages.append(create(messages=messages, tools=tools).choices[0].message)
+        for call in messages[-1].tool_calls or []:
+            try:
+                result = get_forecast(**json.loads(call.function.arguments))
+            except ValueError as error:
+                result = {"error": str(error)}
+            messages.append(message_with(json.dumps)(call, result))
+            messages.append(create(messages=messages).choices[0].message)
+        answers.append(messages[-1].content)
+    return answers

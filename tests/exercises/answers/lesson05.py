@@ -52,6 +52,17 @@ def trusts_the_index(fragments):
     return list(calls.values())
 
 
+@wrong("05.2", "only their ids differ")
+def opens_when_the_name_changes(fragments):
+    calls, open_at = [], {}
+    for part in fragments:
+        if part.function.name not in (None, open_at.get(part.index, {}).get("name")):
+            open_at[part.index] = {"id": part.id, "name": part.function.name, "arguments": ""}
+            calls.append(open_at[part.index])
+        open_at[part.index]["arguments"] += part.function.arguments or ""
+    return calls
+
+
 def runner(stream, functions, parse=json.loads, cut=slice(-1, None)):
     choices, groups = [choice for chunk in stream for choice in chunk.choices], defaultdict(list)
     for part in (part for choice in choices for part in choice.delta.tool_calls or []):
@@ -75,3 +86,14 @@ right("05.3")(runner)
 wrong("05.3", "hides it")(partial(runner, parse=partial(from_json, allow_partial=True)))
 wrong("05.3", "parses, but")(partial(runner, cut=slice(0)))
 wrong("05.3", "you ran [], not [7]")(partial(runner, cut=slice(None)))
+
+
+@wrong("05.3", "after a broken one")
+def gives_up_at_a_broken_call(stream, functions):
+    broken = []
+
+    def parse(text):
+        broken.append(not text.endswith("}"))
+        return json.loads("" if any(broken) else text)
+
+    return runner(stream, functions, parse)

@@ -51,6 +51,10 @@ wrong("06.2", "ticket in the key")(partial(refund_tool, lambda *parts: repr(part
 wrong("06.2", "another customer's")(partial(refund_tool, lambda *_: None, check_owner=False))
 
 
+wrong("06.2", "whole amount")(partial(refund_tool, lambda *parts: "{}/{}/{:.0f}".format(*parts)))
+wrong("06.2", "restart forgets")(partial(refund_tool, lambda *_: None))
+
+
 @wrong("06.2", "still in the schema")
 def customer_with_a_default(shop, signed_in, ticket):
     def refund_order(order_id: str, amount: float, customer: str = signed_in):
@@ -86,3 +90,14 @@ def any_answer_is_yes(allowance, ask_staff):
 def any_tool_with_an_amount(allowance, ask_staff):
     approve = Approver(allowance, ask_staff)
     return lambda call: call.name == "issue_voucher" or approve(call)
+
+
+APPROVED = []
+
+
+@wrong("06.3", "second conversation")
+def one_total_for_everyone(allowance, ask_staff):
+    APPROVED.clear()
+    approve = Approver(allowance, ask_staff)
+    approve.approved = APPROVED
+    return approve

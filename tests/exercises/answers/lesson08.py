@@ -80,3 +80,9 @@ wrong("08.3", "answered with prose")(partial(by_tool, method="json_schema"))
 @wrong("08.3", "yet you looked up [None]")
 def looks_up_nothing(llm, text, look_up):
     return look_up(llm.with_structured_output(Optional).invoke(text).order_id)
+
+
+@wrong("08.3", "raises or gives None")
+def assumes_a_form(llm, text, look_up):
+    found = llm.with_structured_output(Optional, method="function_calling").invoke(text)
+    return look_up(found.order_id) if found.order_id else "Which order do you mean?"

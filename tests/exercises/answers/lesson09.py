@@ -45,11 +45,14 @@ class Counted(MessagesState):
     rounds: int
 
 
-def desk(llm, tools, max_rounds, reset=True, decline=True):
+def desk(llm, tools, max_rounds, reset=True, decline=True, seen=list):
     def ask(state):
         fresh = reset and state["messages"][-1].type == "human"
         rounds = 1 if fresh else state.get("rounds", 0) + 1
-        return {"messages": [llm.bind_tools(tools).invoke(state["messages"])], "rounds": rounds}
+        return {
+            "messages": [llm.bind_tools(tools).invoke(seen(state["messages"]))],
+            "rounds": rounds,
+        }
 
     def give_up(state):
         calls = state["messages"][-1].tool_calls if decline else []
@@ -69,3 +72,22 @@ def desk(llm, tools, max_rounds, reset=True, decline=True):
 right("09.3")(desk)
 wrong("09.3", "Count from the latest HumanMessage")(partial(desk, reset=False))
 wrong("09.3", "a call has no result")(partial(desk, decline=False))
+
+
+def latest_question(messages):
+    return messages[max(n for n, message in enumerate(messages) if message.type == "human") :]
+
+
+wrong("09.3", "whole history")(partial(desk, seen=latest_question))
+
+
+@wrong("09.3", "however many calls")
+def counts_results(llm, tools, max_rounds):
+    def ask(state):
+        if sum(m.type == "tool" for m in latest_question(state["messages"])) >= max_rounds:
+            return {"messages": [AIMessage("A colleague will write.")]}
+        return {"messages": [llm.bind_tools(tools).invoke(state["messages"])]}
+
+    builder = StateGraph(MessagesState).add_node(ask).add_node(ToolNode(tools))
+    builder.add_edge(START, "ask").add_edge("tools", "ask")
+    return builder.add_conditional_edges("ask", tools_condition).compile(InMemorySaver())

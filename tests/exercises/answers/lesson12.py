@@ -45,10 +45,29 @@ wrong("12.2", "is_error")(partial(with_partial, raises=False))
 wrong("12.2", "Do not take its word")(partial(with_partial, believes=True))
 
 
+@wrong("12.2", "whatever the server says")
+async def also_heeds_the_hint(session, safe):
+    listed = (await session.list_tools()).tools
+    hinted = {t.name for t in listed if t.annotations and t.annotations.destructive_hint}
+    return await with_partial(session, safe - hinted)
+
+
+@wrong("12.2", "argument called name")
+async def name_as_a_default(session, safe):
+    tools = []
+    for t in (await session.list_tools()).tools:
+
+        async def forward(name=t.name, **arguments):
+            return (await session.call_tool(name, arguments)).content[0].text
+
+        tools.append(Tool(t.name, t.description, t.input_schema, forward, t.name not in safe))
+    return tools
+
+
 @right("12.3")
-def with_add_tool(stock, failure=ToolError, least=1):
+def with_add_tool(stock, failure=ToolError, least=1, known=dict.__contains__):
     def check_stock(item: str) -> int:
-        if item not in stock:
+        if not known(stock, item):
             raise failure(f"Unknown: {item}")
         return stock[item]
 
@@ -67,4 +86,5 @@ def with_add_tool(stock, failure=ToolError, least=1):
 
 wrong("12.3", "Only the text of a ToolError")(partial(with_add_tool, failure=ValueError))
 wrong("12.3", "came back as a success")(partial(with_add_tool, least=-100))
+wrong("12.3", "has run out")(partial(with_add_tool, known=dict.get))
 wrong("12.3", "the dict holds 17")(lambda stock: with_add_tool(dict(stock)))

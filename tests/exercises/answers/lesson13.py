@@ -67,3 +67,9 @@ def by_prefix(steps, site, password):
 def in_place(steps, site, password):
     steps[:] = by_prefix_with_slash(steps, site, password)
     return steps
+
+
+@wrong("13.3", 'exactly "Password"')
+def any_field_about_passwords(steps, site, password):
+    named = [s | {"target": "Password"} if "Password" in s["target"] else s for s in steps]
+    return by_prefix_with_slash(named, site, password)
