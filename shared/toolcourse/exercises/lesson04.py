@@ -162,7 +162,7 @@ class _Writes(set[str]):
 @exercise(
     "04.3",
     "run_mixed",
-    blank="6a63bbba",
+    blank="80ad1e31",
     hints=[
         "Start all the reads before you wait for any. What does a pool with one worker do?",
         "Submit each call to ThreadPoolExecutor(1) if it writes, and to ThreadPoolExecutor(8) if "

@@ -111,7 +111,7 @@ def _make_refund_tool(answer: Callable[..., Any]) -> None:
 @exercise(
     "06.3",
     "make_approver",
-    blank="5a94adc7",
+    blank="11da0a43",
     hints=[
         "approve has to remember something between calls. And what is bool('no')?",
         "Keep what is left of the allowance in a nonlocal variable. If 0 < amount <= left, take "

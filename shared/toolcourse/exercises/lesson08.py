@@ -104,8 +104,8 @@ def _converse(answer: Callable[..., Any], first: Reply, cities: list[str]) -> No
 
 @exercise(
     "08.2",
-    "answer",
-    blank="2abd8a2e",
+    "respond",
+    blank="1391a5ee",
     hints=[
         "What does the second request start with? How many calls does it answer? And where does "
         "LangChain put a call that it cannot parse?",
@@ -155,7 +155,7 @@ def _expect_nullable_order_id(request: dict[str, Any]) -> None:
 @exercise(
     "08.3",
     "order_status",
-    blank="5b85ef96",
+    blank="65ea29ee",
     hints=[
         "Start from `extract`, with a class whose one field is `order_id: str | None`.",
         "Prose makes invoke raise a ValueError. Catch it round the invoke alone, and treat it "

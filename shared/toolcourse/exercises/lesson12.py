@@ -17,7 +17,7 @@ from toolcourse.exercises.exercise import Mistake, exercise, expect
 @exercise(
     "12.1",
     "to_responses_tool",
-    blank="396b23a0",
+    blank="e0b04db6",
     hints=[
         "Print `flat` and listing['tools'][0], and compare their keys.",
         'The keys are "type", "name", "description", "parameters" and "strict". MCP calls the '

@@ -4,9 +4,9 @@ import asyncio
 import queue
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import wraps
 from typing import Any, ParamSpec, Self, TypeVar
 
@@ -135,11 +135,7 @@ class Browser:
 
     def _launch(self, program: str, stack: ExitStack) -> None:
         self._dead_end = stack.enter_context(DeadEnd())
-        with ExitStack() as restore:
-            if sys.platform == "win32":
-                # A kernel switches Windows to a kind of event loop that cannot start programs.
-                restore.callback(asyncio.set_event_loop_policy, asyncio.get_event_loop_policy())
-                asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())
+        with loop_that_starts_programs():
             playwright = stack.enter_context(sync_playwright())
         self._chromium = playwright.chromium.launch(
             executable_path=program, args=FLAGS, proxy={"server": self._dead_end.url}
@@ -150,6 +146,16 @@ class Browser:
         # A browser in a container numbers its processes apart, so only a descendant is believed.
         descendants = psutil.Process().children(recursive=True)
         self._process = next((child for child in descendants if child.pid == main["id"]), None)
+
+
+@contextmanager
+def loop_that_starts_programs() -> Iterator[None]:
+    """A kernel switches Windows to a kind of event loop that cannot start Playwright's driver."""
+    with ExitStack() as restore:
+        if sys.platform == "win32":
+            restore.callback(asyncio.set_event_loop_policy, asyncio.get_event_loop_policy())
+            asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())
+        yield
 
 
 def _fulfil(future: Future[T], job: Callable[[], T]) -> None:
