@@ -14,6 +14,7 @@ from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
 
 from toolcourse.errors import CourseError
 from toolcourse.models import ModelError, envfile, local, probes, recordings
+from toolcourse.models.diagnosis import model_command
 from toolcourse.models.settings import NAMES, Endpoint, configured_endpoint, forced_mode, setting
 from toolcourse.models.source import live_source
 from toolcourse.models.usage import shown_meter
@@ -110,6 +111,11 @@ def _settings_and_model() -> Iterator[Finding]:
         yield Finding("ok", "key", f"set, from {endpoint.origins['key']}")
     else:
         yield Finding("ok", "key", "none is set for this server")
+    if setting("COURSE_API_KEY") and "COURSE_API_KEY" not in endpoint.origins.get("key", ""):
+        text = "COURSE_API_KEY is not used: it may belong to another server."
+        yield Finding(
+            "note", "settings", f"{text}\nTo give a key, run `{model_command(endpoint)}`."
+        )
     if forced_mode() == "replay":
         text = "The recordings, because COURSE_MODE is replay. Unset it to go live."
         yield Finding("note", "who answers", text)

@@ -12,19 +12,25 @@ PYTEST_INI = """\
 [pytest]
 testpaths = lessons solutions
 """
+GITIGNORE = """\
+# It holds your keys.
+.env
+"""
 
 
 def default_workspace() -> Path:
     """The copy that we are already in, or else `work/`, here or at the top of the clone."""
     courses = enclosing_courses()
-    if courses and (courses[0] / "pytest.ini").is_file():
+    if courses and _is_a_copy(courses[0]):
         return courses[0]
     return (courses[0] if courses else Path.cwd()) / "work"
 
 
-def copy_course(folder: Path, solutions: bool = True) -> int:
+def copy_course(folder: Path, solutions: bool | None = None) -> int:
     """Add whichever of the course's files the folder lacks, and return how many that was."""
     course = bundled_course()
+    if solutions is None:  # A handout stays one when its student opens or upgrades it.
+        solutions = (folder / "solutions").exists() or not _is_a_copy(folder)
     parts = ["lessons", "docs", "conftest.py", ".env.example"] + ["solutions"] * solutions
     if folder == course or any(folder.is_relative_to(course / part) for part in parts):
         raise CourseError(f"{folder} is the course itself. Name another folder for your copy.")
@@ -35,11 +41,17 @@ def copy_course(folder: Path, solutions: bool = True) -> int:
         missing = [file for file in _files(course, parts) if not (folder / file).exists()]
         for file in missing:
             _copy(course / file, folder / file)
-        if not (folder / "pytest.ini").exists():
-            (folder / "pytest.ini").write_text(PYTEST_INI, encoding="utf-8")
+        for name, text in {".gitignore": GITIGNORE, "pytest.ini": PYTEST_INI}.items():
+            if not (folder / name).exists():
+                (folder / name).write_text(text, encoding="utf-8")
     except OSError as error:
         raise CourseError(f"Could not copy the course into {folder}: {error}") from None
     return len(missing)
+
+
+def _is_a_copy(folder: Path) -> bool:
+    # pytest.ini is written last, so a copy that was cut short does not count.
+    return (folder / "lessons" / "recordings").is_dir() and (folder / "pytest.ini").is_file()
 
 
 def _files(course: Path, parts: list[str]) -> Iterator[Path]:

@@ -284,3 +284,15 @@ def test_doctor_goes_on_after_each_failure(checkup, course, monkeypatch, tmp_pat
     code, found = checkup()
     failed = {name for name, line in found.items() if line.startswith("FAIL")}
     assert code == 1 and failed == {"kernel", "browser", "settings"}
+
+
+def test_doctor_names_a_key_that_is_not_used(checkup, command, server, monkeypatch):
+    assert command("model", "demo", "--provider", "vllm", "--base-url", server.url)[0] == 0
+    monkeypatch.setenv("COURSE_API_KEY", KEY)
+    assert "COURSE_API_KEY is not used" in checkup()[1]["settings"]
+
+
+def test_the_fix_for_a_wrong_name_keeps_an_address_that_is_not_saved_yet(command, server):
+    server.queue.append(error(404, "The model `old` does not exist."))
+    output = command("model", "old", "--provider", "kimi", "--base-url", server.url, typed=KEY)[1]
+    assert f"`toolcourse model NAME --provider kimi --base-url {server.url}`" in output

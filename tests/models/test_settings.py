@@ -4,6 +4,7 @@ from tests.models.mock_server import KEY
 from toolcourse.errors import CourseError
 from toolcourse.models import connect, is_live
 from toolcourse.models.addresses import clean_base_url, is_nearby
+from toolcourse.models.diagnosis import missing_key
 from toolcourse.models.settings import configured_endpoint, layers, setting
 from toolcourse.paths import bundled_course
 
@@ -28,7 +29,7 @@ def given(course, monkeypatch):
         f"export COURSE_PROVIDER = 'DeepSeek'  # mine\n  COURSE_API_KEY = \"{KEY} \"",
         f"course_provider=“deepseek”\nDEEPSEEK_API_KEY=Bearer {KEY}\nCOURSE_MODEL=\n",
         f"My settings\nCOURSE_PROVIDER=ｄｅｅｐｓｅｅｋ\nK={KEY}\nCOURSE_API_KEY=${{K}}",
-        f"# 密钥\nCOURSE_PROVIDER=deepseek\nCOURSE_API_KEY={KEY}".encode("gbk"),
+        f"# 密钥\nCOURSE_PROVIDER=deepseek\nCOURSE_API_KEY={KEY}\nCOURSE_EARLIER_KEY=old",
         f"COURSE_PROVIDER=deepseek\nDEEPSEEK_API_KEY={KEY}\n"
         "COURSE_BASE_URL=https://api.deepseek.com/chat/completions/",
     ],
@@ -43,6 +44,11 @@ def test_env_files_as_people_write_them(file, given):
     ("file", "message"),
     [
         ("COURSE_PROVIDER=deepseek".encode("utf-16"), "UTF-16"),
+        ("# 密钥\nCOURSE_PROVIDER=deepseek".encode("gbk"), "Save it as UTF-8"),
+        (b"A=1\n" + "COURSE_PROVIDER=deepseek\r\n".encode("utf-16-le"), "Line 2"),
+        (r'COURSE_BROWSER="C:\Program Files\brave.exe"', "Leave out the quotes"),
+        ("COURSE_MODE=record", "only in the environment"),
+        (f"COURSE_PROVIDER=kimi\nCOURSE_URL={ELSEWHERE}\nCOURSE_API_KEY={KEY}", "COURSE_BASE_URL"),
         (f"COURSE_PROVIDER=deepseek\n\nCOURSE_API_KEY: {KEY}", "Line 3"),
         (f'$env:COURSE_API_KEY="{KEY}"', "Line 1"),
         ("set COURSE_PROVIDER=kimi", "Line 1"),
@@ -70,6 +76,7 @@ def test_a_wrong_file_is_explained_without_quoting_a_key(file, message, given):
         f"COURSE_API_KEY={KEY}\nOPENAI_API_KEY={KEY}",
         f"#COURSE_PROVIDER=custom\nCOURSE_BASE_URL={ELSEWHERE}\nCOURSE_MODEL=m",
         "COURSE_PROVIDER=Off\nCOURSE_MODEL=m",
+        "COURSE_ID=another-project",
         (bundled_course() / ".env.example").read_text(encoding="utf-8"),
     ],
 )
@@ -115,6 +122,8 @@ DEEPSEEK = f"COURSE_PROVIDER=deepseek\nCOURSE_API_KEY={KEY}\n"
         (f"COURSE_PROVIDER=openai\nCOURSE_BASE_URL={ELSEWHERE}", {"OPENAI_API_KEY": KEY}),
         ("COURSE_PROVIDER=openai\nCOURSE_BASE_URL=http://api.openai.com", {"OPENAI_API_KEY": KEY}),
         (f"COURSE_PROVIDER=kimi\nCOURSE_KEY_API_DEEPSEEK_COM={KEY}", {}),
+        ("COURSE_PROVIDER=openai", {"OPENAI_API_KEY": KEY, "OPENAI_BASE_URL": ELSEWHERE}),
+        (f"COURSE_PROVIDER=openai\nOPENAI_API_BASE={ELSEWHERE}\nOPENAI_API_KEY={KEY}", {}),
         ("COURSE_PROVIDER=kimi\nCOURSE_API_KEY=", {"COURSE_API_KEY": KEY}),
     ],
 )
@@ -129,6 +138,8 @@ def test_a_key_does_not_follow_to_another_server(file, environment, given):
         ("COURSE_PROVIDER=deepseek", {"COURSE_API_KEY": KEY}),
         ("COURSE_PROVIDER=deepseek", {"DEEPSEEK_API_KEY": KEY}),
         (f"COURSE_KEY_API_DEEPSEEK_COM={KEY}", {"COURSE_PROVIDER": "deepseek"}),
+        ("COURSE_PROVIDER=openai\nOPENAI_BASE_URL=https://api.openai.com", {"OPENAI_API_KEY": KEY}),
+        (f"COURSE_PROVIDER=deepseek\nOPENAI_BASE_URL={ELSEWHERE}", {"DEEPSEEK_API_KEY": KEY}),
         ("COURSE_PROVIDER=kimi\nCOURSE_BASE_URL=api.moonshot.ai", {"MOONSHOT_API_KEY": KEY}),
     ],
 )
@@ -142,6 +153,9 @@ def test_a_key_reaches_its_own_server_and_no_repr(file, environment, given):
     ("pasted", "clean"),
     [
         ("localhost:1234", "http://localhost:1234/v1"),
+        ("localhost:11434/api/chat", "http://localhost:11434/v1"),
+        ("localhost:3000/api/chat/completions", "http://localhost:3000/api"),
+        ("localhost:8000/v1/completions", "http://localhost:8000/v1"),
         ("http://[::1]:8000/", "http://[::1]:8000/v1"),
         ("API.example.com/v1/chat/completions", "https://api.example.com/v1"),
         ("https://open.bigmodel.cn/api/paas/v4/", "https://open.bigmodel.cn/api/paas/v4"),
@@ -149,6 +163,11 @@ def test_a_key_reaches_its_own_server_and_no_repr(file, environment, given):
 )
 def test_base_urls_as_people_paste_them(pasted, clean):
     assert clean_base_url(pasted) == clean
+
+
+def test_a_key_that_is_held_back_from_openai_is_explained(given):
+    endpoint = given("COURSE_PROVIDER=openai", OPENAI_API_KEY=KEY, OPENAI_BASE_URL=ELSEWHERE)
+    assert "OPENAI_BASE_URL in the environment names another" in missing_key(endpoint).message
 
 
 def test_the_local_network_is_told_from_the_internet():

@@ -37,6 +37,24 @@ def test_a_handout_has_no_solutions(tmp_path):
     assert not (tmp_path / "solutions").exists()
 
 
+def test_a_handout_gains_solutions_only_on_request(tmp_path):
+    start(tmp_path, "--no-solutions")
+    assert "0 added" in start(tmp_path)
+    start(tmp_path, "--solutions")
+    assert (tmp_path / "solutions").is_dir()
+
+
+def test_git_ignores_the_keys_in_a_copy(tmp_path):
+    start(tmp_path)
+    assert ".env" in (tmp_path / ".gitignore").read_text(encoding="utf-8").splitlines()
+
+
+def test_a_folder_name_that_the_output_cannot_spell(tmp_path):
+    command = [sys.executable, "-m", "toolcourse", "start", tmp_path / "课程", "--no-launch"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"none replaced" in output
+
+
 def test_a_handout_is_refused_where_solutions_already_are(tmp_path):
     start(tmp_path)
     with pytest.raises(CourseError, match="already has solutions"):

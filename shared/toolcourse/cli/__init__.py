@@ -1,5 +1,6 @@
-"""The `toolcourse` command. Each command imports its libraries when it runs, to keep --help quick."""
+"""The `toolcourse` command. Each command imports its libraries as it runs, so --help is quick."""
 
+import io
 import sys
 
 import typer
@@ -23,6 +24,8 @@ app.command()(grade.grade)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name can hold letters that its encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="toolcourse")
     except CourseError as error:

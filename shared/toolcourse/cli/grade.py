@@ -1,7 +1,6 @@
 """`toolcourse grade`."""
 
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -62,7 +61,5 @@ def _ask_first(students: int) -> None:
 
 
 def _say(line: str) -> None:
-    # A file's name can hold control characters, and letters that this terminal lacks.
-    printable = "".join(letter if letter.isprintable() else "?" for letter in line)
-    encoding = sys.stdout.encoding
-    print(printable.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    # A file's name can hold control characters.
+    print("".join(letter if letter.isprintable() else "?" for letter in line), flush=True)

@@ -17,7 +17,10 @@ def start(
         Path | None, typer.Argument(help="Where your copy goes. By default, work/.")
     ] = None,
     launch: Annotated[bool, typer.Option(help="Open JupyterLab on the first lesson.")] = True,
-    solutions: Annotated[bool, typer.Option(help="Include the exercises' solutions.")] = True,
+    solutions: Annotated[
+        bool | None,
+        typer.Option(help="Include the exercises' solutions. By default, except in a handout."),
+    ] = None,
 ) -> None:
     """Make your own copy of the course and open it. Files you already have are never replaced."""
     from toolcourse.workspace import copy_course, default_workspace

@@ -26,7 +26,8 @@ def clean_base_url(text: str, usual_path: str = "/v1") -> str:
         )
     scheme = parts.scheme or ("http" if is_nearby(f"//{parts.netloc}") else "https")
     path = parts.path.rstrip("/") or usual_path
-    path = re.sub(r"/(chat/completions|responses|models)$", "", path)
+    path = re.sub(r"^/api/(chat|generate)$", "/v1", path)  # Ollama's own API.
+    path = re.sub(r"/((chat/)?completions|responses|models)$", "", path)
     return f"{scheme}://{parts.netloc.lower()}{path}"
 
 

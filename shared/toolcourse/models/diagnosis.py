@@ -73,8 +73,8 @@ def refused(endpoint: Endpoint, url: str, response: httpx2.Response) -> Problem 
         retry = wait if wait <= LONGEST_WAIT else None
         return Problem("server", f"The server failed.\n{said}\n{fix}", retry)
     if mentions(_NO_MODEL):
-        flag = "" if name == "ollama" else f" --provider {name}"
-        fix = f"Choose one with `toolcourse model NAME{flag}`. `toolcourse doctor` lists them."
+        command = model_command(endpoint, "NAME")
+        fix = f"Choose one with `{command}`. `toolcourse doctor` lists them."
         return Problem("model", f"The model name is wrong or retired.\n{said}\n{fix}")
     if status in (400, 422):
         return None  # The request itself is at fault, which is the lessons' subject.
@@ -87,12 +87,17 @@ def refused(endpoint: Endpoint, url: str, response: httpx2.Response) -> Problem 
     return Problem("refused", f"The request was refused.\n{said}\n{fix}")
 
 
+def model_command(endpoint: Endpoint, *model: str) -> str:
+    """The command that switches to this server, whatever is configured now."""
+    words = ["toolcourse model", *model, "--provider", endpoint.provider.name]
+    if endpoint.base_url != endpoint.provider.base_url:
+        words += ["--base-url", endpoint.base_url]
+    return " ".join(words)
+
+
 def _key_problem(endpoint: Endpoint, url: str) -> Problem:
     # The server's words are left out: they often hold part of the key.
-    provider = endpoint.provider
-    command = f"toolcourse model --provider {provider.name}"
-    if not is_providers_own(endpoint):
-        command += f" --base-url {endpoint.base_url}"
+    provider, command = endpoint.provider, model_command(endpoint)
     if not endpoint.key:
         return Problem("key", f"{url} needs a key, and none is set for it.\nRun `{command}`.")
     lines = [f"{url} rejected the key from {endpoint.origins.get('key', 'the caller')}."]
@@ -106,6 +111,8 @@ def missing_key(endpoint: Endpoint) -> Problem | None:
     """Known before asking: a hosted provider answers nobody without a key."""
     if endpoint.provider.key_variable and is_providers_own(endpoint) and not endpoint.key:
         message = _key_problem(endpoint, endpoint.base_url).message
+        if reason := endpoint.origins.get("no key"):
+            return Problem("key", f"{message} {reason}")
         return Problem("key", f"{message[:-1]}, or set {endpoint.provider.key_variable}.")
     return None
 

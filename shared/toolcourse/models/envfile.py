@@ -39,26 +39,32 @@ def to_edit() -> Path:
 
 def _text(path: Path) -> str:
     try:
-        # A comment may be in any encoding. The settings themselves are ASCII.
-        text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+        return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         return ""
     except OSError as error:
         raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
-    if "\0" in text:
-        raise CourseError(f"{path} is saved as UTF-16, as PowerShell's `>` does. Save it as UTF-8.")
-    return text
+    except UnicodeDecodeError:
+        raise CourseError(
+            f"{path} is not UTF-8 text (PowerShell's `>` writes UTF-16). Save it as UTF-8."
+        ) from None
 
 
 def read(path: Path) -> dict[str, str]:
     lines = []
     for binding in parse_stream(io.StringIO(_text(path))):
         text = binding.original.string
+        ours = re.search("(?i)COURSE_|_API_KEY", text)
+        # The line is not shown, because it may hold a key.
+        line = binding.original.line + text[: -len(text.lstrip())].count("\n")
         if binding.value is not None and re.fullmatch(r"\w+", binding.key or "", re.ASCII):
+            if ours and re.search(r"[\a-\r]", binding.value.strip()):
+                raise CourseError(
+                    f"Line {line} of {path} has a backslash or a line break in quotes. "
+                    "Leave out the quotes."
+                )
             lines.append(text)
-        elif (binding.error or binding.key) and re.search("COURSE_|_API_KEY", text, re.IGNORECASE):
-            # The line is not shown, because it may hold a key.
-            line = binding.original.line + text[: -len(text.lstrip())].count("\n")
+        elif (binding.error or binding.key) and (ours or "\0" in text):
             raise CourseError(f"Line {line} of {path} is not of the form NAME=value.")
     values = dotenv_values(stream=io.StringIO("".join(lines)))
     return {name.upper(): value or "" for name, value in values.items()}
@@ -76,7 +82,7 @@ def edit(path: Path, changes: dict[str, str | None]) -> None:
     try:
         path.touch(mode=0o600)
         path.chmod(0o600)  # It holds keys, and a class may share the machine.
-        path.write_text(text, encoding="utf-8", errors="surrogateescape")
+        path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise CourseError(f"Cannot write {path}: {error.strerror}.") from None
 

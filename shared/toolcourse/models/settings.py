@@ -15,13 +15,17 @@ from toolcourse.models.providers import Provider, provider_named
 Mode = Literal["replay", "record", "live"]
 
 NAMES = ("COURSE_PROVIDER", "COURSE_BASE_URL", "COURSE_MODEL", "COURSE_API_KEY")
+EARLIER_KEY = "COURSE_EARLIER_KEY"  # One that a switch set aside, whose server is not known.
 ENVIRONMENT = "the environment"
 OFF = ("off", "none", "replay", "recording", "recordings")
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """A live model. `origins` says where its provider, base_url, model and key came from."""
+    """A live model. `origins` says where its provider, base_url, model and key came from.
+
+    Under "no key" it says why the provider's own variable was passed over, if it was.
+    """
 
     provider: Provider
     base_url: str
@@ -54,10 +58,22 @@ def layers() -> list[Layer]:
     found = [Layer(ENVIRONMENT, dict(os.environ))]
     if path := envfile.find():
         found.append(Layer(str(path), envfile.read(path)))
-        for name in found[-1].values.keys() - set(NAMES):
-            for meant in difflib.get_close_matches(name, NAMES, n=1, cutoff=0.9):
-                raise CourseError(f"{path} sets {name}. Did you mean {meant}?")
+        _refuse_unknown_names(found[-1])
     return found
+
+
+def _refuse_unknown_names(file: Layer) -> None:
+    """An address under a wrong name would send its key to the provider's usual one."""
+    known = (*NAMES, "COURSE_BROWSER")
+    for name in file.values:
+        if name in (*known, EARLIER_KEY) or name.startswith("COURSE_KEY_"):
+            continue
+        if name == "COURSE_MODE":
+            raise CourseError(f"{file.origin} sets {name}, which works only in the environment.")
+        for meant in difflib.get_close_matches(name, known, n=1, cutoff=0.9):
+            raise CourseError(f"{file.origin} sets {name}. Did you mean {meant}?")
+        if name.startswith("COURSE_") and "COURSE_PROVIDER" in file.values:
+            raise CourseError(f"{file.origin} sets {name}. The settings are {', '.join(known)}.")
 
 
 def setting(name: str) -> str:
@@ -165,8 +181,18 @@ def with_stored_key(endpoint: Endpoint, found: list[Layer]) -> Endpoint:
     """Add the key saved for this server or, at the provider's own address, its usual variable."""
     provider, names = endpoint.provider, [saved_key_name(endpoint.base_url)]
     if provider.key_variable and is_providers_own(endpoint):
-        names.append(provider.key_variable)
+        if provider.key_variable == "OPENAI_API_KEY" and (origin := _other_server(found)):
+            reason = f"OPENAI_API_KEY is not used, because {origin} names another server."
+            endpoint = replace(endpoint, origins=endpoint.origins | {"no key": reason})
+        else:
+            names.append(provider.key_variable)
     return with_key(endpoint, *_first(found, *names))
+
+
+def _other_server(found: list[Layer]) -> str:
+    """The SDK's users keep any provider's key in OPENAI_API_KEY, with OPENAI_BASE_URL beside it."""
+    url, origin = _first(found, "OPENAI_BASE_URL", "OPENAI_API_BASE")
+    return origin if url and not f"{url}/".lower().startswith("https://api.openai.com/") else ""
 
 
 def is_providers_own(endpoint: Endpoint) -> bool:

@@ -9,17 +9,18 @@ import openai
 
 from toolcourse.errors import CourseError
 from toolcourse.models import envfile, local, probes
+from toolcourse.models.diagnosis import model_command
 from toolcourse.models.failures import ModelError
 from toolcourse.models.local import Report
 from toolcourse.models.providers import PROVIDERS, provider_named
 from toolcourse.models.settings import (
+    EARLIER_KEY,
     ENVIRONMENT,
     NAMES,
     Endpoint,
     Layer,
     base_url_for,
     endpoint_in,
-    is_providers_own,
     layers,
     saved_key_name,
     with_key,
@@ -89,9 +90,7 @@ def _tried(endpoint: Endpoint, report: Report) -> Endpoint:
     client = live_source(endpoint, shown_meter()).client()
     if not endpoint.model:
         if len(names := probes.model_names(client)) != 1:
-            command = f"toolcourse model NAME --provider {endpoint.provider.name}"
-            if not is_providers_own(endpoint):
-                command += f" --base-url {endpoint.base_url}"
+            command = model_command(endpoint, "NAME")
             raise CourseError(f"Name a model: `{command}`.\n{probes.on_offer(client)}")
         endpoint = replace(endpoint, model=names[0])
     report(f"Trying {endpoint.model} with one request.")
@@ -132,7 +131,7 @@ def _keep_loose_key(path: Path) -> dict[str, str | None]:
     changes: dict[str, str | None] = {"COURSE_API_KEY": ""}
     if key := file.get("COURSE_API_KEY"):
         owner = _readable_endpoint([Layer(ENVIRONMENT, {}), file])
-        name = saved_key_name(owner.base_url) if owner else "COURSE_EARLIER_KEY"
+        name = saved_key_name(owner.base_url) if owner else EARLIER_KEY
         changes[name] = key
     return changes
 
