@@ -36,8 +36,6 @@ development:
   Passwords must contain a digit.: none
   A wrong password makes the form shake.: none
   登录后显示最近的订单。: none
-# Written before any was tried, and scored only on the finished agent.
-held_out:
   A registered shopper who supplies the matching password reaches the account page.: right_password+
   Correct login details are accepted.: right_password+
   Nobody gets in with an incorrect password.: wrong_password
@@ -70,3 +68,45 @@ held_out:
   The form can be used with a keyboard alone.: none
   A wrong password is refused and the owner of the account gets a text.: none
   管理员可以删除用户。: none
+# Written without sight of the agent's patterns, and scored only on the finished agent.
+held_out:
+  A customer who supplies the credentials she registered with should end up inside her account.: right_password+
+  'Happy path: alice, valid creds, logged in.': right_password+
+  If I fat-finger my password, I expect the page to tell me something went wrong instead of letting me through.: wrong_password
+  Bad pw = no entry: wrong_password
+  Someone we have no record of must be turned away, whatever they put in the password box.: unknown_user
+  Verify that submitting with the username filled in but the password left untouched is rejected with an error.: empty_password
+  ? Support has frozen Bob's account, so until they lift that he shouldn't be able to get in, even though he still knows his password.
+  : barred_account
+  Pasting the dashboard link into a fresh browser, without ever having logged on, must not show you the dashboard.: private_page
+  People use this on shared library computers, so once they hit Log out the members' area has to be off limits again.: sign_out
+  Anyone looking over your shoulder should see only dots as you type your password.: password_masked
+  'We don''t care about capitals in the login name: ALICE gets in just like alice does.': username_case+
+  Five bad guesses in a row and the account is locked.: lock_out
+  The failure text shall be identical for an unregistered username and for a registered username with an incorrect password.: same_error
+  密码输错了就不能进系统，页面上要给出错误提示。: wrong_password
+  已被停用的账号，即使密码没错也不允许登录。: barred_account
+  游客直接在地址栏输入个人中心的网址，应当被拦下。: private_page
+  用户名前后不小心多敲了空格，也应该能正常登录。: username_spaces+
+  Alice gets in with her own password, but not with a made-up one and not with Bob's.: right_password+ wrong_password swapped_password
+  'Both fields are mandatory: leave out the username, the password or both and you get an error rather than a session.': empty_username empty_password empty_form
+  Neither a nonexistent account nor a suspended one may be granted access.: unknown_user barred_account
+  ? The account page is for signed-in customers only; you can't reach it before logging in, and you can't reach it after logging off.
+  : private_page sign_out
+  Keep the password obscured on screen and out of the address bar.: password_masked password_in_url
+  ? Given an incorrect password, when I submit, then login is denied, the password box is wiped and my username is still there.
+  : wrong_password password_cleared username_kept
+  After entering the correct details I am signed in and see my username on the page, and hitting F5 doesn't kick me out.: right_password+ greeting reload
+  ? A username such as ' OR 1=1 -- must not get anyone in, and scripts on the page must not be able to read the session cookie.
+  : sql_injection session_cookie
+  账号没注册过，或者用户名和密码都没填，一律不让登录并报错。: unknown_user empty_form
+  The forgotten-password email should arrive within two minutes, and its link works only once.: none
+  Leave the tab idle for a quarter of an hour and you're signed out automatically.: none
+  New passwords need at least 12 characters, one of them a digit.: none
+  Screen readers must announce a label for the username and password fields.: none
+  登录页要支持微信扫码登录。: none
+  A wrong password is refused and the attempt is written to the audit trail with the caller's IP.: none
+  Locked users can't sign in, and we text them to explain why.: none
+  Password is hidden by default, with a little eye icon to reveal it.: none
+  Logging out closes off the account page here and also ends the customer's sessions on all their other devices.: none
+  账号密码正确即可登录，且整个过程耗时不得超过两秒。: none

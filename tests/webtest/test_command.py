@@ -1,5 +1,6 @@
 """`toolcourse test-site`, and the browser's life and death."""
 
+import socket
 import subprocess
 import sys
 import time
@@ -15,7 +16,9 @@ from toolcourse.webtest import browser, session
 from toolcourse.webtest.origins import Origins
 from toolcourse.webtest.shop import PASSWORDS, SPEC
 
-URL = "http://127.0.0.1:9/login"  # Each test that names it stops before connecting.
+UNANSWERED = socket.socket()  # Holds a port of our own, on which nothing listens.
+UNANSWERED.bind(("127.0.0.1", 0))
+URL = f"http://127.0.0.1:{UNANSWERED.getsockname()[1]}/login"
 
 
 @pytest.mark.parametrize(

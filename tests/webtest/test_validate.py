@@ -68,6 +68,33 @@ def test_half_a_rule_is_not_the_rule():
     assert read("Only the right password signs in.", "right_password").retry == ["wrong_password"]
 
 
+@pytest.mark.parametrize(
+    ("rule", "test", "passes"),
+    [
+        ("A wrong password is refused and the owner gets a call.", "wrong_password", False),
+        ("An unknown user is refused; the form shakes.", "unknown_user", False),
+        ("The password is masked and cannot be copied.", "password_masked", False),
+        ("Signing out ends the session and empties the basket.", "sign_out", False),
+        ("密码错误时不能登录，并且播放声音。", "wrong_password", False),
+        ("A wrong password is refused, and the form is shown again.", "wrong_password", True),
+        ("A wrong password shows an error and does not sign the user in.", "wrong_password", True),
+        ("A valid username and a wrong password are rejected.", "wrong_password", True),
+        ("Logging out ends the session and returns to the login page.", "sign_out", True),
+        ("A locked user is refused and sees a helpful error message.", "barred_account", True),
+        ("密码错误时，不能登录，并停留在登录页。", "wrong_password", True),
+    ],
+)
+def test_every_clause_must_be_tested(rule, test, passes):
+    reading = read(rule, test)
+    assert reading.cases
+    assert can_pass(reading) == passes, reading.gap
+
+
+def test_a_misread_rule_is_asked_about_again():
+    assert "password_masked" in read("The password is shown as stars.", "sql_injection").retry
+    assert not read("The password hint is shown in a box.", "appearance").retry
+
+
 def test_the_expectation_must_be_the_rules():
     for rule, expect, other in [
         ("Usernames are case-sensitive.", "refused", "signed_in"),

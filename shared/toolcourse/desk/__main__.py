@@ -8,6 +8,7 @@ import typer
 
 from toolcourse.desk import attempt, handle_message, load_tasks
 from toolcourse.desk.comparison import report, stock_agent
+from toolcourse.desk.judge import Agent
 from toolcourse.errors import CourseError
 from toolcourse.experiments import trials
 from toolcourse.graph import chat_model
@@ -22,7 +23,7 @@ def main(
     """Score the configured model, in stock create_agent and in the course's desk agent."""
     chosen = load_tasks(tasks)
     client, model = connect("11", mode="live")
-    agents = {
+    agents: dict[str, Agent] = {
         "create_agent": partial(stock_agent, chat_model("11", mode="live", quiet=True)),
         "handle_message": partial(handle_message, client, model),
     }

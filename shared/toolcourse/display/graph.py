@@ -21,8 +21,12 @@ def graph_view(graph: Any) -> View:
         box = {"boxstyle": "round,pad=0.45", "facecolor": face, "edgecolor": edge}
         boxes[node] = axes.text(x, y, _name(node), ha="center", va="center", color=INK, bbox=box)
     for (source, target), conditional in edges.items():
-        step = places[target][1] - places[source][1]
-        straight = step == 1 and (target, source) not in edges
+        (from_x, from_y), (to_x, to_y) = places[source], places[target]
+        step = to_y - from_y
+        in_the_way = from_x == to_x and any(
+            x == to_x and from_y < y < to_y for x, y in places.values()
+        )
+        straight = step > 0 and not in_the_way and (target, source) not in edges
         style = {
             "arrowstyle": "-|>",
             "color": INK,
@@ -64,8 +68,12 @@ def _places(nodes: list[str], edges: list[Edge]) -> dict[str, tuple[float, int]]
     for node in reversed(finished):
         above = (rows[source] for source, target in edges if target == node and source in rows)
         rows[node] = max(above, default=-1) + 1
-    places = {}
-    for node in nodes:
+    places: dict[str, tuple[float, int]] = {}
+    for node in sorted(nodes, key=rows.__getitem__):
         row = [other for other in nodes if rows[other] == rows[node]]
-        places[node] = (row.index(node) - (len(row) - 1) / 2) * min(0.55, 2 / len(row)), rows[node]
+        x = (row.index(node) - (len(row) - 1) / 2) * min(0.55, 2 / len(row))
+        sources = [source for source, target in edges if target == node and source in places]
+        if len(row) == len(sources) == 1:  # A chain stays in its column.
+            x = places[sources[0]][0]
+        places[node] = x, rows[node]
     return places

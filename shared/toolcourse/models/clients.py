@@ -88,5 +88,5 @@ def recording_source(folder: Path) -> Source:
             f"{folder} holds replies of {model}, but the configured model is {endpoint.model}.\n"
             f"Switch to {model}, or move that folder away to record it afresh."
         )
-    live = live_source(endpoint)
+    live = live_source(endpoint, shown_meter())
     return replace(live, transport=Replay([folder], model, recorder=live.transport))

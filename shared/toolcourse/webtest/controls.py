@@ -75,7 +75,8 @@ class Form:
 
     def as_site(self, page: Page, url: str) -> Site:
         controls = (self.password, self.username, self.submit)
-        return Site(url, *(selector_for(page, control) if control else "" for control in controls))
+        password, username, submit = (selector_for(page, c) if c else "" for c in controls)
+        return Site(url, password, username, submit)
 
 
 def find_login_form(controls: list[Control]) -> Form | None:

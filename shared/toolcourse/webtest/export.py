@@ -65,7 +65,8 @@ def export_tests(
         *(f"    {key}={value}," for key, value in settings.items()),
         ")",
     ]
-    tests, controls = [], {}
+    tests: list[str] = []
+    controls = {}
     for plan in sorted(plans, key=lambda plan: (plan.risk, plan.rule)):
         fixtures = "tab"
         if known and plan.risk:

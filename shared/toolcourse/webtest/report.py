@@ -68,7 +68,9 @@ class Report:
 
     def html(self, inline: bool = False) -> str:
         """With `inline`, a fragment for a notebook: no address, and pictures only of failures."""
-        template = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True)
+        template = jinja2.Environment(autoescape=True).from_string(
+            TEMPLATE.read_text(encoding="utf-8")
+        )
         return template.render(
             report=self,
             inline=inline,

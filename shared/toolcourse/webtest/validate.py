@@ -53,12 +53,14 @@ def validate(
         f"No case covers the part of the rule that needs {' or '.join(missing)}." if missing else ""
     )
     if not kept and not missing:
-        return Reading(rule, gap=objections[0])
+        return Reading(rule, gap=objections[0], retry=[] if declined else _untried(bare, cases))
     if not kept and any(case.test in missing for case in cases):
         gap = objections[0]
     reading = Reading(rule, kept, gap, missing)
     if declined and not missing:
         reading.gap = f"Part of the rule is about {declined[0]}, which no test here can judge."
+    if kept and not reading.gap and (clause := _untested_clause(bare, kept, spec)):
+        reading.gap = f'No case tests the part "{clause}".'
     if kept:
         _read_details(reading, bare, [*labels, *(account.name for account in spec.accounts)])
     return reading
@@ -182,6 +184,30 @@ def _missing(bare: str, cases: list[Case], has_username: bool) -> list[str]:
         about_password = re.search(rf"{wording.PASSWORD}|credentials|details", bare, re.I)
         missing.append("wrong_password" if about_password else "barred_account")
     return list(dict.fromkeys(missing))
+
+
+def _untried(bare: str, cases: list[Case]) -> list[str]:
+    """The other tests that the rule's words point to. Some fit almost any words."""
+    passed_over = {*PLAIN, "barred_account", *(case.test for case in cases)}
+    return [t for t in TESTS if t not in passed_over and wording.SUPPORT[t].search(bare)]
+
+
+def _untested_clause(bare: str, cases: list[Case], spec: Spec) -> str:
+    """Such as the second half of "It is refused, and the owner gets a call"."""
+    tests = {case.test for case in cases} - {"right_password", "barred_account"}
+    subjects = [wording.SUPPORT[test] for test in tests] + [words for words, _ in wording.DEMANDS]
+    if any(case.expect == "refused" for case in cases):
+        subjects.append(wording.MESSAGE)
+    # The first clause is often only half of a subject, as in "Name and password are required".
+    for clause in wording.BETWEEN_CLAUSES.split(bare)[1:]:
+        if any(subject.search(clause) for subject in subjects):
+            continue
+        rest = bare.replace(clause, " ")
+        if not all(wording.SUPPORT[test].search(rest) for test in tests):
+            continue  # A test was chosen for the sake of this clause.
+        if _extra_words(wording.PLAIN_REFUSAL.sub(" ", clause), spec):
+            return clause.strip(" ,.")
+    return ""
 
 
 def _read_details(reading: Reading, bare: str, names: list[str]) -> None:

@@ -207,6 +207,17 @@ PLAIN_SIGN_IN = _any(
     "必须|允许|成功|登[录入陆]|进入|跳转|系统|网站|后台|[首主]页|页面?|个人中心|只有",
     "[的和与及后时就能可用到会并在框中即都才]",
 )
+# Each clause of a rule must be about a test that ran, or say no more than "and they are refused".
+BETWEEN_CLAUSES = _any(r"\b(?:and|but|plus|also|as well as)\b|[;；]|\. |并且?|而且|同时|且|[，。]")
+_OUTCOME_WORDS = """
+again instead there this holds applies even though although does do ca new created kept same other
+another (?:return|reopen|view|visit|load|crash|end|display|start)(?:e?s|ed)? unauthenticated data
+content information characters? letters? case plain text anything nothing anymore longer from
+"""
+PLAIN_REFUSAL = _any(
+    rf"[a-z]*(?:{REFUSAL.pattern})[a-z]*|\b(?:{'|'.join(_OUTCOME_WORDS.split())})\b",
+    "[绝止会仍被留停在需先要再能也]|访问|返回|创建|话|即使|重定向|看到|明文|显示|内容|信息",
+)
 QUOTED = _any(r'"(.+?)"', "“(.+?)”", "「(.+?)」", "`(.+?)`", r"(?<![a-z])['‘](.+?)['’](?![a-z])")
 SHOWN = _any(MESSAGE.pattern, r"show|display|\bsees?\b|appear|reads|greet|text|heading|显示|看到")
 NOT_SHOWN = _any(r"(?:\bnot|never|n['’]t|不[能应得会]?) ?(?:\w+ )?(?:say|show|display|显示|提示)")
