@@ -68,8 +68,6 @@ development:
   The form can be used with a keyboard alone.: none
   A wrong password is refused and the owner of the account gets a text.: none
   管理员可以删除用户。: none
-# Written without sight of the agent's patterns, and scored only on the finished agent.
-held_out:
   A customer who supplies the credentials she registered with should end up inside her account.: right_password+
   'Happy path: alice, valid creds, logged in.': right_password+
   If I fat-finger my password, I expect the page to tell me something went wrong instead of letting me through.: wrong_password
@@ -110,3 +108,44 @@ held_out:
   Password is hidden by default, with a little eye icon to reveal it.: none
   Logging out closes off the account page here and also ends the customer's sessions on all their other devices.: none
   账号密码正确即可登录，且整个过程耗时不得超过两秒。: none
+# Written without sight of the agent's patterns, and scored only on the finished agent.
+held_out:
+  A customer who types in the username and password they registered with ends up logged in.: right_password+
+  Bad pw = no entry, show an error.: wrong_password
+  If someone tries a username we have no record of, turn them away with a message.: unknown_user
+  Clicking Log in without having filled in anything at all should just bring up a validation error.: empty_form
+  Verify that login cannot be completed when the password box is left blank.: empty_password
+  Support locked Bob's account for a reason, so even when he gets his password exactly right he has to stay out.: barred_account
+  Pasting the link to the members' area into a fresh browser, without ever logging in, must not get you the page.: private_page
+  Once I've logged off, my account page should be off limits to me until I authenticate again.: sign_out
+  ? As a customer on a crowded train, I want my password to come up as dots while I type so the person next to me can't read it.
+  : password_masked
+  'We don''t care about capitals in the login name: ALICE gets in just as alice does.': username_case+
+  Five bad guesses in a row at the password and the account gets frozen.: lock_out
+  Hitting F5 shouldn't kick a logged-in customer out.: reload
+  One customer's password must never unlock a different customer's account.: swapped_password
+  密码输错了就不能放行，页面上要给出报错。: wrong_password
+  已被冻结的账号，即便密码无误也登不进去。: barred_account
+  游客直接在地址栏敲个人中心的网址，应当被拦下来。: private_page
+  用没注册过的账号登录，系统应予以拒绝。: unknown_user
+  Valid credentials take Alice through, whereas an incorrect password leaves her logged out with an error on screen.: right_password+ wrong_password
+  Username and password are both mandatory; omit either one and the form is rejected.: empty_username empty_password
+  Neither suspended accounts nor accounts that were never created should be able to get a session.: barred_account unknown_user
+  ? 'The dashboard is for authenticated people only: anonymous visitors can''t open it, and nor can someone who has just clicked Log out.'
+  : private_page sign_out
+  Password must be obscured on entry and must never end up in the address bar.: password_masked password_in_url
+  ? Given a mistyped password, when the form is submitted, then access is denied, the password box is wiped and the username is still filled in.
+  : wrong_password password_cleared username_kept
+  Active customers can log on with their correct details, and the page they land on says hello using their username.: right_password+ greeting
+  账号密码都对就能进系统；退出之后，会员页面就打不开了。: right_password+ sign_out
+  密码框里的内容要显示成星号，另外用户名没填的话不允许登录。: password_masked empty_username
+  The forgotten-password email should arrive within two minutes and its link should work only once.: none
+  Idle for 20 min -> session expires.: none
+  Staff should be able to use their company Google account in place of a password.: none
+  On a small phone, the username and password boxes need to fit without any sideways scrolling.: none
+  短信验证码六十秒内不得重复发送。: none
+  Reject an incorrect password and record the attempt, with its IP address, in the audit trail.: none
+  A locked customer is refused at login and gets a text explaining how to regain access.: none
+  The password is hidden by default, with a little eye icon that reveals it.: none
+  Logging out closes off the account page in this browser and on every other device the customer was using.: none
+  Alice gets in with the right username and password, and the whole thing takes under a second.: none

@@ -71,7 +71,7 @@ def test_half_a_rule_is_not_the_rule():
 @pytest.mark.parametrize(
     ("rule", "test", "passes"),
     [
-        ("A wrong password is refused and the owner gets a call.", "wrong_password", False),
+        ("A wrong password is refused and a bell rings.", "wrong_password", False),
         ("An unknown user is refused; the form shakes.", "unknown_user", False),
         ("The password is masked and cannot be copied.", "password_masked", False),
         ("Signing out ends the session and empties the basket.", "sign_out", False),
@@ -92,7 +92,8 @@ def test_every_clause_must_be_tested(rule, test, passes):
 
 def test_a_misread_rule_is_asked_about_again():
     assert "password_masked" in read("The password is shown as stars.", "sql_injection").retry
-    assert not read("The password hint is shown in a box.", "appearance").retry
+    assert "right_password" in read("Registered users can sign in.", "other_feature").retry
+    assert not read("The basket is still there after signing in.", "other_feature").retry
 
 
 def test_the_expectation_must_be_the_rules():

@@ -53,7 +53,7 @@ def validate(
         f"No case covers the part of the rule that needs {' or '.join(missing)}." if missing else ""
     )
     if not kept and not missing:
-        return Reading(rule, gap=objections[0], retry=[] if declined else _untried(bare, cases))
+        return Reading(rule, gap=objections[0], retry=_untried(bare, cases, spec))
     if not kept and any(case.test in missing for case in cases):
         gap = objections[0]
     reading = Reading(rule, kept, gap, missing)
@@ -186,9 +186,11 @@ def _missing(bare: str, cases: list[Case], has_username: bool) -> list[str]:
     return list(dict.fromkeys(missing))
 
 
-def _untried(bare: str, cases: list[Case]) -> list[str]:
+def _untried(bare: str, cases: list[Case], spec: Spec) -> list[str]:
     """The other tests that the rule's words point to. Some fit almost any words."""
-    passed_over = {*PLAIN, "barred_account", *(case.test for case in cases)}
+    passed_over = {"barred_account", *(case.test for case in cases)}
+    if _extra_words(bare, spec):
+        passed_over |= PLAIN
     return [t for t in TESTS if t not in passed_over and wording.SUPPORT[t].search(bare)]
 
 

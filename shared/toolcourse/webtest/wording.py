@@ -15,15 +15,18 @@ def _all(*patterns: str) -> re.Pattern[str]:
     return re.compile("^" + "".join(f"(?=.*(?:{p}))" for p in patterns), re.IGNORECASE)
 
 
-PASSWORD = r"(?:pass ?(?:word|code|phrase)s?|\bpin\b|\bsecret\b|access (?:code|key)|密码|口令)"
+PASSWORD = (
+    r"(?:pass ?(?:word|code|phrase)s?|\bpwd?\b|\bpin\b|\bsecret\b|access (?:code|key)|密码|口令)"
+)
 USER = r"(?:user ?names?|user ids?|e-?mails?(?: address)?|login names?|用户名|[账帐]号|邮箱)"
 SOMEONE = rf"{USER}|user|name|account|\bid\b|one\b|body\b|people|person|stranger|用户|[账帐]户"
 FIELDS = r"field|both|either|box|credential|字段|都"
 WRONG = r"(?:wrong|incorrect|invalid|\bbad\b|mistyped|false|错误的?|不正确的?|输错)"
-EMPTY = r"(?:empty|blank|missing|omit\w*|为空|留空|(?<!清)空的?(?!格)|不填|未填|不输入|未输入)"
+EMPTY = r"(?:empty|blank|missing|omit\w*|为空|留空|(?<!清)空的?(?!格)|[不未没](?:填|输入))"
 NEEDED = rf"{EMPTY}|required|mandatory|without|\bno\b|nothing|fill|leav|left|skip|必填|必须|没有"
 CASE = r"\bcase\b|upper|lower|capital|\bcaps\b|casing|大小写|大写|小写"
 SIGN_OUT = r"\b(?:sign|log)(?:s|g?ing)?[ -]?(?:out|off)\b|退出|注销|登出"
+RELOAD = r"reload|refresh|\bf5\b|刷新"
 PLACE = r"page|area|dashboard|site|panel|content|/\w|页|后台|中心"
 SEVERAL = r"\d|two|three|four|five|six|seven|eight|nine|\bten\b|third|fifth|[两三四五六七八九十]"
 FAILURE = rf"{WRONG}|fail|unsuccessful|refus|reject|error|失败"
@@ -42,12 +45,14 @@ REFUSAL = _any(
     r"\b(?:not|no|never|nobody|neither|cannot|only|away|out|back|needs?|keeps?|leaves|fails?)\b",
     r"n['’]t|refus|reject|den[yi]|declin|block|prevent|stop|barred|bounce|unable|impossible",
     r"nowhere|required|mandatory|must be (?:fill|enter|given|provid)|\bstay|remain|useless",
-    r"不|无法|禁止|拒|失败|必填|必须|阻止|只有|停留",
+    r"off.limits|forbid|unsuccessful|inaccessible|unavailable|closed|shut|kick",
+    r"不|无法|禁止|拒|失败|必填|必须|阻止|只有|停留|拦|挡",
 )
 TOLERANT = _any(
     r"insensitive|(?:not|n['’]t) (?:be )?(?:case.?sensitive|matter)|(?<!not )(?<!not be )ignor",
     r"no (?:matter|difference)|regardless|(?<!not )(?:trimm?|stripp?)(?:ed|s)\b",
-    r"不区分|不敏感|不影响|忽略",
+    r"(?:not|n['’]t) care|(?:any|either) (?:letter )?case|(?:still|also) (?:work|get|accept)",
+    r"不区分|不敏感|不影响|忽略|[也都仍]应?该?[能可]|去[掉除]",
 )
 STRICT = _any(REFUSAL.pattern, r"sensitive|matters|exact|counts|significant|区分|敏感")
 
@@ -55,21 +60,22 @@ STRICT = _any(REFUSAL.pattern, r"sensitive|matters|exact|counts|significant|区�
 SUPPORT = {
     "right_password": _any(
         r"(?:\bin\b|\binto\b|login|log ?on|sign.?in)(?! (?:page|form|button|screen))|access|admit",
-        r"work|accept|succe|authenticat|dashboard|reach|\bopens\b|unlock|\b(?:take|land|lead)",
+        r"work|accept|succe|authenticat|dashboard|reach|\bopens\b|unlock|inside|\b(?:take|land|lead)",
         r"登|进",
     ),
     "barred_account": _any(REFUSAL.pattern, '["“「]'),
     "press_enter": _any(r"\benter\b|\breturn\b|回车"),
     "wrong_password": _any(
         rf"{WRONG}|failed|failure|unsuccessful|(?:when|if) (?:\w+ |sign-in ){{1,3}}fails|失败",
-        rf"mistyp|typo|guess|mismatch|错|不对|(?:only|只有).*(?:{PASSWORD}|credentials|details)",
+        rf"mistyp|typo|fat.finger|made.up (?:one|pass)|guess|mismatch|错|不对",
+        rf"(?:only|只有).*(?:{PASSWORD}|credentials|details)",
         rf"(?:any|every) other {PASSWORD}|(?:not|n['’]t) (?:the )?(?:match|right|correct)",
     ),
     "unknown_user": _all(
         SOMEONE,
-        rf"{WRONG}|unknown|exist|regist|made.up|recogni|(?:no|without an) (?:such|account)"
+        rf"{WRONG}|unknown|exist|regist|made.up|recogni|(?:no|without an) (?:such|account|record)"
         r"|(?:not|n['’]t) (?:have an account|known|found|in the)|stranger|invent|fake"
-        r"|不存在|未注册|未知|没有",
+        r"|bogus|fictit|random|never (?:heard|seen|signed up|created)|不存在|[未没]注册|未知|没有",
     ),
     "empty_username": _all(NEEDED, rf"{USER}|name|{FIELDS}"),
     "empty_password": _all(NEEDED, rf"{PASSWORD}|{FIELDS}"),
@@ -90,10 +96,10 @@ SUPPORT = {
         r"|(?:signed|logged)[ -]out|[未不没]有?登|需要?先?登|必须先?登|匿名|游客|登录.*才",
     ),
     "sign_out": _any(SIGN_OUT, r"\b(?:sign|logg)ed(?: \w+)? (?:out|off)\b"),
-    "reload": _any(r"reload|refresh|刷新"),
+    "reload": _any(RELOAD),
     "lock_out": _all(SEVERAL, rf"{LOCKED}|block|even|right|correct", rf"{FAILURE}|attempt|tries"),
     "same_error": _all(
-        rf"{MESSAGE.pattern}|respon|answer|exist|enumerat|存在",
+        rf"{MESSAGE.pattern}|respon|answer|failure|wording|exist|enumerat|存在",
         r"same|identical|reveal|disclos|leak|\baway|enumerat|distinguish|apart|generic|differ"
         r"|whether|which|alike|相同|一样|一致|泄露|透露|暴露|是否|区分",
     ),
@@ -128,19 +134,33 @@ BOTH_BY_CASE = _any(rf"{USER} ?(?:and|和) ?{PASSWORD}.*(?:case|大小写)")
 DEMANDS = [
     (_near(WRONG, PASSWORD), f"wrong_password swapped_password {AFTER_A_FAILURE}"),
     (_near(WRONG, USER), "unknown_user same_error username_case"),
-    (_any(r"unknown|non-?existent|unregistered|不存在|未注册"), "unknown_user same_error"),
+    (
+        _any(
+            r"(?:reveal\w*|tell\b.*) (?:whether|which|if)|reveal\w* that|same (?:error|message)",
+            "identical|indistinguish|enumerat",
+        ),
+        "same_error",
+    ),
+    (
+        _any(
+            r"unknown|non-?existent|unregistered|no record|(?:not|n['’]t) exist|不存在|[未没]注册"
+        ),
+        "unknown_user same_error",
+    ),
     (_near(EMPTY, PASSWORD), "empty_password empty_form password_cleared"),
     (_near(EMPTY, USER), "empty_username empty_form"),
     (_all(r"either|\beach\b|\bor\b|或", EMPTY, rf"{USER}|field"), "empty_username"),
     (_all(r"either|\beach\b|\bor\b|或", EMPTY, rf"{PASSWORD}|field"), "empty_password"),
     (_all(REQUIRED, rf"{USER}|fields"), "empty_username"),
     (_all(REQUIRED, rf"{PASSWORD}|fields"), "empty_password private_page"),
-    (_any(r"sensitive|(?:letter|upper|lower).?case|大小写"), "password_case username_case"),
+    (_any(r"sensitive|(?:letter|upper|lower).?case|capital|大小写"), "password_case username_case"),
     (BOTH_BY_CASE, "username_case"),
     (BOTH_BY_CASE, "password_case"),
     (_any(LOCKED), "lock_out barred_account"),
     (_any(r"spaces\b|whitespace|空格"), "username_spaces"),
-    (_any(r"\bsql|注入"), "sql_injection html_injection"),
+    (_any(r"(?:part|start|beginning|half) of the pass|truncated"), "partial_password"),
+    (_any(r"\b(?:has|have|after|once)\b.*(?:sign|logg)ed (?:out|off)"), "sign_out"),
+    (_any(r"\bsql|\bor\b.{1,5}=|注入"), "sql_injection html_injection"),
     (_any(r"\bhtml\b|xss"), "html_injection"),
     (
         _all(
@@ -151,14 +171,20 @@ DEMANDS = [
         "private_page sign_out wrong_password unknown_user empty_password",
     ),
     (_any(SIGN_OUT), "sign_out"),
-    (_any(r"reload|refresh|刷新"), "reload sign_out"),
+    (_any(RELOAD), "reload sign_out"),
     (_any(r"(?:press|hit)\w* (?:the )?(?:enter|return)|enter key|回车"), "press_enter"),
-    (_any(r"reveal\w* (?:wh|if|that)|same (?:error|message)|enumerat"), "same_error"),
-    (_any(r"\bmask|asterisk|\bdots\b|掩码"), "password_masked"),
+    (_any(r"\bmask|asterisk|\bdots\b|obscur|掩码"), "password_masked"),
     (_all(PASSWORD, r"\burls?\b|address bar|网址|地址栏"), "password_in_url"),
-    (_any(r"\bclear(?:ed|s)\b|emptied|清空"), "password_cleared sign_out"),
-    (_any(rf"{USER} (?:field )?(?:is |stays |remains )(?:kept|filled|preserved)"), "username_kept"),
-    (_any(r"greet|\bby name"), "greeting"),
+    (_any(r"\bclear(?:ed|s)\b|emptied|wipe[ds]|erase[ds]|清[空除]"), "password_cleared sign_out"),
+    (
+        _any(rf"{USER} (?:field |box )?(?:stays|remains|is (?:still|kept|preserved|retained))"),
+        "username_kept",
+    ),
+    (
+        _any(r"greet|\bby name|\b(?:see|show|display)s? (?:my|their|his|her) (?:user)?name"),
+        "greeting",
+    ),
+    (_any(r"\bnot with .*(?:made.up|other|random)|fat.finger|typo"), "wrong_password unknown_user"),
     (_any(r"cookie"), "session_cookie"),
     (_any(rf"(?:{SEVERAL})\W?(?:\w+ ){{0,3}}(?:times|attempts|tries|次)|in a row"), "lock_out"),
 ]
@@ -167,6 +193,7 @@ DEMANDS = [
 OUT_OF_REACH = _any(
     r"\b(?:milli)?seconds\b|\b(?:one|1) second\b|\b(?:minute|hour|day|week|month)s?\b|\d ?ms\b",
     r"time.?out|times out|inactivity|\bexpires\b|remember me|captcha|two.factor|\b[2m]fa\b",
+    r"\b(?:text|phone|call|e-?mail)s? (?:them|him|her|the)\b|text message|gets? a (?:text|call)",
     r"\bsms\b|notif|e-?mailed|(?:send|sent|receive|get)s? an? e-?mail|e-?mail is sent|audit",
     r"\bthe logs?\b(?!.?(?:in|out|on))|\bis logged\b(?! (?:in|out))|log file|recorded|reported",
     r"database|hash|encrypt|https|\btls\b|csrf|samesite|secure flag|status code|\b[345]\d\d\b",
@@ -197,7 +224,9 @@ signin logon authenticat\\w+ (?:typ|giv|provid|tak|arriv)(?:e[sdn]?|ing) suppl\\
 (?:open|unlock|redirect|admit|grant|get|let|lead|see|end|bring|send|show|start)(?:s|t?ed|t?ing)?
 up through inside success\\w* key return button field box form page screen area site app system
 application server shop portal panel dashboard home(?:page)? index main profile private protected
-session welcome(?=.page|.screen) shown displayed appears? code number
+session welcome(?=.page|.screen) shown displayed appears? code number creds pwd? happy path
+verify check ensure confirm given expect(?:s|ed)? test case result needs? got am was were it'?s
+straight directly right.away immediately then so that authenticated accurate expected provided
 """
 PLAIN_SIGN_IN = _any(
     r"\b(?:unlocks?|opens?|in ?to) the \w+(?=\W*$| with| using)",  # Whatever the site is called.
@@ -216,7 +245,7 @@ content information characters? letters? case plain text anything nothing anymor
 """
 PLAIN_REFUSAL = _any(
     rf"[a-z]*(?:{REFUSAL.pattern})[a-z]*|\b(?:{'|'.join(_OUTCOME_WORDS.split())})\b",
-    "[绝止会仍被留停在需先要再能也]|访问|返回|创建|话|即使|重定向|看到|明文|显示|内容|信息",
+    "[绝止会仍被留停在需先要再能也]|访问|返回|创建|话|即使|没错|应当|下|重定向|看到|明文|显示|内容|信息",
 )
 QUOTED = _any(r'"(.+?)"', "“(.+?)”", "「(.+?)」", "`(.+?)`", r"(?<![a-z])['‘](.+?)['’](?![a-z])")
 SHOWN = _any(MESSAGE.pattern, r"show|display|\bsees?\b|appear|reads|greet|text|heading|显示|看到")
