@@ -6,7 +6,16 @@ uv run --all-groups python -m tests.benchmarks [NAME ...]
 import subprocess
 import sys
 
-NAMES = ("desk_tasks", "bfcl", "site_bugs", "loop_cost", "waiting", "grading", "classroom")
+NAMES = (
+    "desk_tasks",
+    "bfcl",
+    "site_bugs",
+    "loop_cost",
+    "waiting",
+    "grading",
+    "classroom",
+    "tokens",
+)
 
 
 def main(names):

@@ -67,7 +67,7 @@ SUPPORT = {
     "press_enter": _any(r"\benter\b|\breturn\b|回车"),
     "wrong_password": _any(
         rf"{WRONG}|failed|failure|unsuccessful|(?:when|if) (?:\w+ |sign-in ){{1,3}}fails|失败",
-        rf"mistyp|typo|fat.finger|made.up (?:one|pass)|guess|mismatch|错|不对",
+        r"mistyp|typo|fat.finger|made.up (?:one|pass)|guess|mismatch|错|不对",
         rf"(?:only|只有).*(?:{PASSWORD}|credentials|details)",
         rf"(?:any|every) other {PASSWORD}|(?:not|n['’]t) (?:the )?(?:match|right|correct)",
     ),
