@@ -131,7 +131,7 @@ def test_page_text_and_passwords_reach_neither_the_model_nor_the_output(chromium
         return planted + FORM if request.path == "/login" else ordinary(request)
 
     script = Script(reply("password_case"), reply("password_in_url"))
-    chatty = ("password_case", f"{RULES['password_case']} <b>Hers</b> is {SECRET} \\")
+    chatty = ("password_case", f"Passwords like <b>{SECRET}</b> are case-sensitive \\")
     with Server(app) as site:
         report = run(chromium, site.url, chatty, "password_in_url", script=script)
     assert verdicts(report) == ["passed", "failed"]

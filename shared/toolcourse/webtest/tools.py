@@ -1,7 +1,6 @@
 """Four browser tools for a model to call as it pleases. Lesson 13 shows why that is not enough."""
 
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from typing import Literal, Self
 from urllib.parse import urljoin
 
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from toolcourse.webtest.controls import find_login_form, list_controls, selector_for
 from toolcourse.webtest.origins import Origins
-from toolcourse.webtest.runner import check_stayed, fresh_tab
+from toolcourse.webtest.runner import check_stayed
 from toolcourse.webtest.session import Browser
 from toolcourse.webtest.spec import Spec
 from toolcourse.webtest.tab import Site, Tab, Unclear
@@ -33,7 +32,6 @@ class BrowserTools:
         self.origins, self.spec = Origins.around(url, allow_hosts), spec
         self.browser = Browser()
         self._tab: Tab | None = None
-        self._open = ExitStack()
 
     @property
     def tools(self) -> list[Callable[..., str]]:
@@ -43,9 +41,10 @@ class BrowserTools:
         """Open a page of the site, such as /login, as a new visitor."""
 
         def job() -> str:
-            self._open.close()
-            site = Site(self.origins.url)
-            self._tab = self._open.enter_context(fresh_tab(self.browser, self.origins, site))
+            # Not `fresh_tab`: left open, it would close during garbage collection, and hang.
+            if self._tab:
+                self._tab.page.context.close()
+            self._tab = Tab(self.browser.new_page(self.origins), Site(self.origins.url))
             return self._do(self._tab, Step(action="goto", target=path, text=""))
 
         return self._run(job)
@@ -78,7 +77,7 @@ class BrowserTools:
 
     def close(self) -> None:
         self.browser.close()
-        self._tab, self._open = None, ExitStack()
+        self._tab = None
 
     def __enter__(self) -> Self:
         return self
