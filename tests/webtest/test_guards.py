@@ -8,7 +8,6 @@ import pytest
 
 from tests.webtest.kit import (
     FORM,
-    RULES,
     SECRET,
     Server,
     enter,

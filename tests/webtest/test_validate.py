@@ -61,6 +61,12 @@ def test_no_test_can_pass_a_rule_that_none_expresses(rule):
     assert [case for case in cases if can_pass(read(rule, case))] == []
 
 
+def test_a_page_behind_a_password_is_not_a_masked_password():
+    rule = "The file list is not shown until the password has been entered."
+    assert read(rule, "password_masked").retry == ["private_page"]
+    assert can_pass(read(rule, "private_page"))
+
+
 def test_half_a_rule_is_not_the_rule():
     rule = "An empty username or password is refused."
     assert read(rule, "empty_username").retry == ["empty_password"]
@@ -92,7 +98,9 @@ def test_every_clause_must_be_tested(rule, test, passes):
 
 def test_a_misread_rule_is_asked_about_again():
     assert "password_masked" in read("The password is shown as stars.", "sql_injection").retry
-    assert "right_password" in read("Registered users can sign in.", "other_feature").retry
+    declined = read("Registered users can sign in.", "other_feature")
+    assert "right_password" in declined.retry and "right_password" in declined.note
+    assert not read("The password box needs no scrolling.", "appearance").retry
     assert not read("The basket is still there after signing in.", "other_feature").retry
 
 

@@ -102,7 +102,8 @@ class SiteTester:
                 if reading is None:
                     proposals[number] = propose(self.llm, rule, self.spec)
                 else:
-                    more = propose(self.llm, rule, self.spec, reading.retry, reading.gap)
+                    note = reading.note or reading.gap
+                    more = propose(self.llm, rule, self.spec, reading.retry, note)
                     proposals[number] = reading.cases + more
         return {"proposals": proposals, "rounds": state.get("rounds", 0) + 1}
 

@@ -27,6 +27,7 @@ class Reading:
     cases: list[Case] = field(default_factory=list)
     gap: str = ""  # Why the rule cannot pass, even if all its cases do.
     retry: list[str] = field(default_factory=list)  # The tests that might close the gap.
+    note: str = ""  # What to tell the model then, if not the gap.
     text: str = ""  # What the rule quotes as shown on the page.
     path: str = ""  # The page that the rule names.
 
@@ -53,7 +54,13 @@ def validate(
         f"No case covers the part of the rule that needs {' or '.join(missing)}." if missing else ""
     )
     if not kept and not missing:
-        return Reading(rule, gap=objections[0], retry=_untried(bare, cases, spec))
+        untried = _untried(bare, cases, spec)
+        if not declined:
+            return Reading(rule, gap=objections[0], retry=untried)
+        # A small model takes any hint, so it gets one only if every word is about signing in.
+        plain = [test for test in untried if test in PLAIN]
+        note = f"The rule may need the test {' or '.join(plain)}."
+        return Reading(rule, gap=objections[0], retry=plain, note=note)
     if not kept and any(case.test in missing for case in cases):
         gap = objections[0]
     reading = Reading(rule, kept, gap, missing)

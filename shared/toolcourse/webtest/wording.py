@@ -27,6 +27,7 @@ NEEDED = rf"{EMPTY}|required|mandatory|without|\bno\b|nothing|fill|leav|left|ski
 CASE = r"\bcase\b|upper|lower|capital|\bcaps\b|casing|大小写|大写|小写"
 SIGN_OUT = r"\b(?:sign|log)(?:s|g?ing)?[ -]?(?:out|off)\b|退出|注销|登出"
 RELOAD = r"reload|refresh|\bf5\b|刷新"
+BEHIND_A_PASSWORD = rf"\b(?:until|unless|without|before|behind)\b(?: \w+){{0,3}} {PASSWORD}"
 PLACE = r"page|area|dashboard|site|panel|content|/\w|页|后台|中心"
 SEVERAL = r"\d|two|three|four|five|six|seven|eight|nine|\bten\b|third|fifth|[两三四五六七八九十]"
 FAILURE = rf"{WRONG}|fail|unsuccessful|refus|reject|error|失败"
@@ -90,7 +91,7 @@ SUPPORT = {
     "sql_injection": _any(r"sql|inject|\bor\b.{1,5}=|注入"),
     "html_injection": _any(r"html|xss|script|markup|\btags?\b|escap|脚本|转义"),
     "private_page": _all(
-        rf"{PLACE}|access|open|view|\bsee\b|visit|reach|redirect|访问|跳转",
+        rf"{PLACE}|access|open|view|\bsee\b|shown|visible|visit|reach|redirect|访问|跳转",
         r"(?:without|not|n['’]t|never|unless|requir|need|only|before|must|have to).*"
         r"(?:sign|log|auth|session|password)|anonym|visitor|guest|stranger|unauth|protect|private"
         r"|(?:signed|logged)[ -]out|[未不没]有?登|需要?先?登|必须先?登|匿名|游客|登录.*才",
@@ -104,7 +105,7 @@ SUPPORT = {
         r"|whether|which|alike|相同|一样|一致|泄露|透露|暴露|是否|区分",
     ),
     "password_masked": _all(
-        PASSWORD,
+        rf"^(?!.*{BEHIND_A_PASSWORD}).*{PASSWORD}",
         r"mask|hid|dots|bullets|asterisk|stars|obscur|conceal|plain|clear|visible|readable|screen"
         r"|shown|displayed|type=|掩码|隐藏|明文|圆点|星号|遮|密文",
     ),
@@ -229,7 +230,9 @@ verify check ensure confirm given expect(?:s|ed)? test case result needs? got am
 straight directly right.away immediately then so that authenticated accurate expected provided
 """
 PLAIN_SIGN_IN = _any(
-    r"\b(?:unlocks?|opens?|in ?to) the \w+(?=\W*$| with| using)",  # Whatever the site is called.
+    # Whatever the site is called.
+    r"\b(?:unlocks?|opens?|in ?to) the \w+(?=\W*$| with| using)",
+    r"\bthe (?:\w+ ){1,2}(?:server|site|app|application|portal|dashboard)\b",
     rf"\b(?:{'|'.join(_PLAIN_WORDS.split())})\b",
     "正确|有效|正常|普通|合法|已?注册|用户名?|顾客|客户|会员|管理员|员工|[账帐][号户]|邮箱",
     "密码|口令|凭[据证]|使用|输入|填写|提交|点击|按钮|按下?|回车键?|表单|可以|能够|应[该当]?",
