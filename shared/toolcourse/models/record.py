@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -94,7 +95,6 @@ def _execute(path: Path, environment: dict[str, str]) -> NotebookNode:
     client = NotebookClient(
         notebook,
         km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=OwnKernel()),
-        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         timeout=None,
         startup_timeout=300,
         record_timing=False,
@@ -103,7 +103,8 @@ def _execute(path: Path, environment: dict[str, str]) -> NotebookNode:
     )
     stopped = f"{path.parent.name}/{path.name} stopped. Every recording is kept."
     try:
-        client.execute(env=environment, cleanup_kc=True)
+        # A cell's errors come back as outputs. The kernel's own log is noise, above all on Ctrl-C.
+        client.execute(env=environment, cleanup_kc=True, stderr=subprocess.DEVNULL)
     except CellExecutionError as error:
         replaying = environment["COURSE_MODE"] == "replay" and error.ename == "NotRecorded"
         cause = f"\nIf it ran while recording, {_VARIES}." if replaying else ""
