@@ -9,7 +9,6 @@ programs = Path(sys.executable).parent
 
 # Passwords must not cross the room in plain HTTP. Put an HTTPS proxy or an SSH tunnel in front.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
-c.ConfigurableHTTPProxy.command = [str(programs / "configurable-http-proxy")]
 
 # Students sign in with their accounts on this machine, and their code runs under those.
 c.Authenticator.allowed_groups = {"students"}

@@ -3,7 +3,8 @@
     uv run --group hub python -m tests.benchmarks.classroom [SEATS]
 
 It uses docs/jupyterhub_config.py on loopback, with free ports, and with a folder for each seat in
-place of an account. Seats use the same HTTP and WebSocket API as a browser. Linux only.
+place of an account. Seats use the same HTTP and WebSocket API as a browser. It needs Linux,
+and JupyterHub's proxy: `npm install -g configurable-http-proxy`.
 """
 
 import asyncio
