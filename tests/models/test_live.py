@@ -28,6 +28,12 @@ def test_a_live_run_says_so_and_counts_tokens(way, configured, meter, capsys):
     assert meter.take_line() == ""
 
 
+def test_chat_model_takes_a_server_of_its_own(server):
+    llm = chat_model(base_url=server.url, api_key=KEY, model="demo")
+    assert llm.invoke("Hi").text == "Reply 1."
+    assert server.seen[0].headers["authorization"] == f"Bearer {KEY}"
+
+
 def test_a_reply_with_no_count_is_said_to_have_none(meter):
     meter.add(None)
     assert "1 request (1 reported no count), 0 tokens in" in meter.take_line()

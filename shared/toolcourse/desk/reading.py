@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from openai import OpenAI
 
+from toolcourse.forms import strict_object
 from toolcourse.loop import run_agent
 from toolcourse.loop.arguments import Json, parse_arguments, to_json
 from toolcourse.loop.schema import conform
@@ -52,8 +53,8 @@ def read_message(client: OpenAI, model: str, message: str) -> Json:
 
     The model sees no order here, so it cannot offer one that the customer did not mention.
     """
-    refund = _object(of={"type": "string"}, amount={"type": "string"})
-    schema = _object(wants=_list_of(_one_of(WANTS)), refunds=_list_of(refund))
+    refund = strict_object(of={"type": "string"}, amount={"type": "string"})
+    schema = strict_object(wants=_list_of(_one_of(WANTS)), refunds=_list_of(refund))
     examples = [
         (text, {"wants": wants, "refunds": [{"of": of, "amount": x} for of, x in asked.items()]})
         for text, wants, asked in READ
@@ -67,7 +68,7 @@ def pick_order(client: OpenAI, model: str, message: str, named: str, orders: lis
     def question(lines: str, text: str, named: str) -> str:
         return f'{with_orders(lines, text)}\n\nWhich order is "{named}"?'
 
-    schema = _object(order_id=_one_of([*(o["order_id"] for o in orders), "none", "unclear"]))
+    schema = strict_object(order_id=_one_of([*(o["order_id"] for o in orders), "none", "unclear"]))
     examples = [(question(EXAMPLE_ORDERS, text, of), {"order_id": id}) for text, of, id in PICKED]
     asked = question(order_lines(orders), message, named)
     return str(_fill(client, model, PICKING, examples, asked, schema).get("order_id", "unclear"))
@@ -92,11 +93,6 @@ def _one_of(options: list[str]) -> Json:
 
 def _list_of(item: Json) -> Json:
     return {"type": "array", "items": item}
-
-
-def _object(**fields: Json) -> Json:
-    strict = {"required": list(fields), "additionalProperties": False}
-    return {"type": "object", "properties": fields} | strict
 
 
 def _fill(

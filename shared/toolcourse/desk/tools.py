@@ -43,13 +43,13 @@ def refund_order(
     return shop.refund(order_id, amount, key)
 
 
-def desk_tools(shop: Shop, customer: str, key: str | None = None) -> list[Tool]:
+def desk_tools(shop: Shop, customer: str) -> list[Tool]:
     """The three tools, with the customer fixed by the login and out of the model's reach."""
     return [
         Tool.from_function(partial(list_orders, shop=shop, customer=customer)),
         Tool.from_function(partial(get_order, shop=shop, customer=customer)),
         Tool.from_function(
-            partial(refund_order, shop=shop, customer=customer, key=key), irreversible=True
+            partial(refund_order, shop=shop, customer=customer, key=None), irreversible=True
         ),
     ]
 

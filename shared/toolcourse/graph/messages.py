@@ -14,6 +14,7 @@ from toolcourse.loop import Call, Tool
 from toolcourse.loop.arguments import Json
 from toolcourse.loop.calls import decide
 from toolcourse.loop.reply import Reply
+from toolcourse.models.providers import without
 
 # Keys of `additional_kwargs`, for the fields of a message and of its calls that ChatOpenAI drops.
 MESSAGE_FIELDS, CALL_FIELDS = "message_fields", "call_fields"
@@ -26,11 +27,11 @@ def to_ai_message(reply: Reply, message_id: str) -> AIMessage:
         *(() if isinstance(reply.message["content"], list) else ("content",)),
     )
     kept = {
-        MESSAGE_FIELDS: _without(reply.message, *known),
+        MESSAGE_FIELDS: without(reply.message, *known),
         CALL_FIELDS: {
             entry["id"]: fields
             for entry in reply.message.get("tool_calls", [])
-            if (fields := _without(entry, "id", "type", "function"))
+            if (fields := without(entry, "id", "type", "function"))
         },
     }
     sent, received = (reply.usage.get(f"{kind}_tokens") or 0 for kind in ("prompt", "completion"))
@@ -52,10 +53,6 @@ def to_ai_message(reply: Reply, message_id: str) -> AIMessage:
         response_metadata={"finish_reason": reply.finish_reason},
         usage_metadata=usage if reply.usage else None,
     )
-
-
-def _without(fields: Json, *keys: str) -> Json:
-    return {key: value for key, value in fields.items() if key not in keys}
 
 
 def restore(

@@ -33,7 +33,7 @@ class Provider:
         return self.defaults | body
 
 
-def _without(body: Body, *names: str) -> Body:
+def without(body: Body, *names: str) -> Body:
     return {name: value for name, value in body.items() if name not in names}
 
 
@@ -43,7 +43,7 @@ def _default(models: str, **fields: Any) -> Rule:
 
 
 def _rename(old: str, new: str) -> Rule:
-    return lambda body: {new: body[old]} | _without(body, old) if old in body else body
+    return lambda body: {new: body[old]} | without(body, old) if old in body else body
 
 
 # LangChain sends OpenAI's newer name, which other servers may silently ignore.
@@ -51,7 +51,7 @@ _max_tokens = _rename("max_completion_tokens", "max_tokens")
 
 
 def _fixed_sampling(body: Body) -> Body:
-    return _without(body, "temperature", "top_p")
+    return without(body, "temperature", "top_p")
 
 
 def _fixed_sampling_while_reasoning(body: Body) -> Body:
@@ -78,7 +78,7 @@ def _cannot_force_a_call(body: Body) -> Body:
 
 def _forbid_by_leaving_tools_out(body: Body) -> Body:
     if body.get("tool_choice") == "none":
-        return _without(body, "tools", "tool_choice", "parallel_tool_calls")
+        return without(body, "tools", "tool_choice", "parallel_tool_calls")
     return body
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from openai import BadRequestError, LengthFinishReasonError
 
+from toolcourse.forms import strict_object
 from toolcourse.webtest.spec import Spec
 
 MAX_CASES = 3
@@ -87,16 +88,14 @@ def request_for(rule: str, spec: Spec) -> list[tuple[str, str]]:
 
 
 def reply_schema(spec: Spec, tests: Sequence[str] = ()) -> dict[str, Any]:
-    def record(**properties: Any) -> dict[str, Any]:
-        closed = {"required": list(properties), "additionalProperties": False}
-        return {"type": "object", "properties": properties, **closed}
-
-    case = record(
+    case = strict_object(
         test={"type": "string", "enum": [*(tests or TESTS), *UNTESTABLE]},
         account={"type": "string", "enum": [account.name for account in spec.accounts]},
         expect={"type": "string", "enum": ["signed_in", "refused"]},
     )
-    return record(cases={"type": "array", "items": case, "minItems": 1, "maxItems": MAX_CASES})
+    return strict_object(
+        cases={"type": "array", "items": case, "minItems": 1, "maxItems": MAX_CASES}
+    )
 
 
 def propose(
