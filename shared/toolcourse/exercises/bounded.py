@@ -2,14 +2,16 @@
 
 import ctypes
 import io
+import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TypeVar
 
 Result = TypeVar("Result")
 MOST_PRINTED = 2000  # Characters.
+MONITOR = 4  # An id in sys.monitoring that no debugger or profiler is assigned.
 
 
 class TookTooLong(BaseException):
@@ -36,7 +38,7 @@ def run_bounded(
 
     before = set(threading.enumerate())
     worker = threading.Thread(target=attempt, daemon=True)
-    with redirect_stdout(_Capped()) as printed:
+    with redirect_stdout(_Capped()) as printed, _interruptible_retries():
         worker.start()
         try:
             _wait_for(worker, seconds)
@@ -46,6 +48,27 @@ def run_bounded(
                 _stop(set(threading.enumerate()) - before)
     result, error = (None, TookTooLong()) if late else outcomes[0]
     return result, error, printed.getvalue()
+
+
+@contextmanager
+def _interruptible_retries() -> Iterator[None]:
+    """Newer Pythons cannot interrupt a loop that only retries a failing built-in, like `int(x)`.
+
+    Calling any Python function at each handled exception gives them a place to do so.
+    """
+    monitoring = getattr(sys, "monitoring", None)  # Since Python 3.12.
+    if monitoring is None or monitoring.get_tool(MONITOR):
+        yield
+        return
+    handled = monitoring.events.EXCEPTION_HANDLED
+    monitoring.use_tool_id(MONITOR, "toolcourse")
+    monitoring.register_callback(MONITOR, handled, lambda *_: None)
+    monitoring.set_events(MONITOR, handled)
+    try:
+        yield
+    finally:
+        monitoring.set_events(MONITOR, 0)
+        monitoring.free_tool_id(MONITOR)
 
 
 def _wait_for(worker: threading.Thread, seconds: float) -> None:
