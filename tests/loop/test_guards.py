@@ -8,7 +8,7 @@ import openai
 import pytest
 
 from tests.loop.kit import FORMS, drive, make_tools, results, yes
-from toolcourse.loop import Tool
+from toolcourse.loop import OutcomeUnknown, Tool, ToolError
 from toolcourse.models import Script, call
 
 pytestmark = pytest.mark.parametrize("form", FORMS)
@@ -120,6 +120,26 @@ def test_round_limit(form):
 
 def test_the_same_error_twice_stops_the_run(form):
     script = Script(call("find_book"), call("opening_hours"), call("find_book"), "Unreached.")
+    assert drive(form, script, make_tools([])) == "[repeated_error]"
+
+
+@pytest.mark.parametrize("fault", ["denied", "refused", "unknown", "timeout", "invalid"])
+def test_different_calls_that_fail_in_the_same_words_are_no_repeat(form, fault):
+    async def renew(card: str, weeks: int):
+        if fault == "timeout":
+            await asyncio.Event().wait()
+        raise ToolError("No such card.") if fault == "refused" else OutcomeUnknown("No reply.")
+
+    rest = {} if fault == "invalid" else {"weeks": 2}
+    script = Script(call("renew", card="C7", **rest), call("renew", card="C8", **rest), "Done.")
+    tools = [Tool.from_function(renew, irreversible=fault == "denied")]
+    assert drive(form, script, tools, tool_timeout=0.05 if fault == "timeout" else 60) == "Done."
+    first, second = results(script)
+    assert first == second
+
+
+def test_a_denied_call_that_is_only_written_differently_is_a_repeat(form):
+    script = Script(PAY, call("pay_fine", amount="4.0", card="C7"), "Unreached.")
     assert drive(form, script, make_tools([])) == "[repeated_error]"
 
 

@@ -202,7 +202,7 @@ class Nodes:
         return request | {"messages": begin(history, self.system)}
 
     def _asker(self, state: State) -> CarefulModel:
-        rounds = rounds_of(state["messages"])
+        rounds = rounds_of(state["messages"], self.offered)
         if stop_reason := give_up(rounds, self.limits.max_rounds):
             raise AgentStopped(stop_reason, state["messages"])
         request = self._request(state, state["messages"])

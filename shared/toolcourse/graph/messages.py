@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.messages.tool import invalid_tool_call, tool_call
 
-from ..loop import Call, Json
-from ..loop.calls import DENIED, Status
+from ..loop import Call, Json, Tool
+from ..loop.calls import DENIED, validate
 from ..loop.compat.reply import Reply
 
 # Keys of `additional_kwargs`, for the fields of a message and of its calls that ChatOpenAI drops.
@@ -81,17 +81,19 @@ def to_tool_message(call: Call) -> ToolMessage:
     return ToolMessage(call.result, tool_call_id=call.id, name=call.name, status=status)
 
 
-def rounds_of(messages: Sequence[BaseMessage]) -> list[list[Call]]:
-    """The results since the latest question, grouped by the reply that asked for them."""
+def rounds_of(messages: Sequence[BaseMessage], tools: dict[str, Tool]) -> list[list[Call]]:
+    """The calls since the latest question, with their results, grouped by reply."""
     rounds: list[list[Call]] = []
     for message in messages:
         if isinstance(message, ToolMessage) and rounds:
-            status: Status = "ok" if message.status == "success" else "error"
-            rounds[-1].append(
-                Call(message.tool_call_id, message.name or "", {}, status, message.text)
-            )
-        elif calls_of(message):
-            rounds.append([])
+            for call in rounds[-1]:
+                if call.id == message.tool_call_id:
+                    if message.status == "error":
+                        validate(call, tools)  # So that "4" and 4.0 are the same amount.
+                    call.status = "ok" if message.status == "success" else "error"
+                    call.result = message.text
+        elif calls := calls_of(message):
+            rounds.append(calls)
         else:
             rounds.clear()
     return rounds

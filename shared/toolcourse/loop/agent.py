@@ -111,12 +111,12 @@ run_agent_async = awaitable(run_agent)
 
 
 def give_up(rounds: list[list[Call]], max_rounds: int) -> GivingUp | None:
-    """Stop when a tool gives an error again with no success between, or at the round limit."""
-    errors: set[tuple[str, str]] = set()
+    """Stop when a call repeats its error, unless its tool worked between, or at the limit."""
+    errors: list[tuple[str, Json, str]] = []
     for calls in rounds:
-        failed = {(call.name, call.result) for call in calls if call.status != "ok"}
-        if failed & errors:
+        failed = [(call.name, call.meaning, call.result) for call in calls if call.status != "ok"]
+        if any(error in errors for error in failed):
             return "repeated_error"
         worked = {call.name for call in calls if call.status == "ok"}
-        errors = {(name, result) for name, result in errors if name not in worked} | failed
+        errors = [error for error in errors if error[0] not in worked] + failed
     return "max_rounds" if len(rounds) >= max_rounds else None

@@ -97,6 +97,7 @@ def decide(calls: list[Call], tools: dict[str, Tool], past: Past, approve: Appro
 
 def validate(call: Call, tools: dict[str, Tool]) -> None:
     """Fill in what the function will be given, or mark the call "invalid"."""
+    call.meaning = call.arguments
     if call.name not in tools:
         call.fail("invalid", f"there is no tool {call.name}. Tools: {', '.join(tools) or 'none'}.")
     elif call.status == "pending":

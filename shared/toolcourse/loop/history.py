@@ -72,7 +72,7 @@ def past_calls(messages: list[Json], tools: dict[str, Tool]) -> Past:
         for entry, result in zip(head.get("tool_calls", []), results, strict=False):
             if entry["function"]["name"] in irreversible and (ran := receipts.read(result).ran):
                 call = call_from(entry)
-                call.keywords = call.meaning = call.arguments  # In case the tool has changed.
+                call.keywords = call.arguments  # In case the tool has changed.
                 validate(call, tools)  # So that "4" and 4.0 are the same amount.
                 call.status = "unknown" if ran == "unknown" else "ok"
                 call.result = str(result.get("content"))
