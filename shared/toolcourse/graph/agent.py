@@ -4,6 +4,7 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 from typing import Any, NotRequired
 
@@ -20,12 +21,13 @@ from ..loop.agent import give_up
 from ..loop.calls import UNKNOWN, Approve, Past, decide, validate
 from ..loop.compat.asking import OnText, ToolChoice, ask_model, demanded_tools
 from ..loop.compat.reply import Reply
-from ..loop.history import begin, past_calls
+from ..loop.history import begin, close_unfinished, past_calls
 from ..loop.support.running import Limits, OnCall, run_calls
 from ..loop.support.threads import awaitable
 from ..loop.tools import by_name
 from . import private
-from .approval import ask_person, claim
+from .approval import ask_person
+from .claims import claim, load_result, save_result
 from .messages import calls_of, restore, rounds_of, to_tool_message
 from .model import CarefulModel
 from .tools import from_langchain
@@ -147,7 +149,8 @@ class Nodes:
         return self._take_reply(state, self._asker(state).invoke(state["messages"]))
 
     async def model_async(self, state: State) -> Json:
-        return self._take_reply(state, await self._asker(state).ainvoke(state["messages"]))
+        asker = await awaitable(self._asker)(state)  # It may have to wait for the checkpointer.
+        return self._take_reply(state, await asker.ainvoke(state["messages"]))
 
     def approve(self, state: State) -> Json:
         """Pauses at most once a visit, so that each answer goes with one checkpoint."""
@@ -179,12 +182,21 @@ class Nodes:
     def tools(self, state: State) -> Json:
         calls, past = self._latest_calls(state)
         decide(calls, self.offered, past, lambda call: state.get("verdicts", {}).get(call.id))
-        risky = [call for call in calls if call.irreversible and call.status == "pending"]
-        # LangGraph repeats a node that crashed, and we cannot know how far the first visit got.
-        if risky and not claim(f"run {state['messages'][-1].id}"):
+        # LangGraph repeats a node that failed. A call with no saved result may have begun then.
+        reply = state["messages"][-1]
+        left = [call for call in calls if not load_result(reply, call)]
+        risky = [call for call in left if call.irreversible and call.status == "pending"]
+        if risky and not claim(f"run {reply.id}"):
             for call in risky:
                 call.fail("unknown", UNKNOWN)
-        run_calls(calls, self.offered, past, self.limits, self.on_call, time.perf_counter())
+        save, began = partial(save_result, reply), time.perf_counter()
+        try:
+            run_calls(left, self.offered, past, self.limits, self.on_call, began, save)
+        except BaseException:
+            close_unfinished(left)
+            for call in left:
+                save(call)
+            raise
         return {"messages": [to_tool_message(call) for call in calls]}
 
     def _is_first(self, call: Call, state: State) -> bool:

@@ -8,6 +8,7 @@ from langchain_core.messages.tool import invalid_tool_call, tool_call
 from ..loop import Call, Json, Tool
 from ..loop.calls import DENIED, validate
 from ..loop.compat.reply import Reply
+from .claims import load_result
 
 # Keys of `additional_kwargs`, for the fields of a message and of its calls that ChatOpenAI drops.
 MESSAGE_FIELDS, CALL_FIELDS = "message_fields", "call_fields"
@@ -54,15 +55,19 @@ def to_ai_message(reply: Reply, message_id: str) -> AIMessage:
 def restore(
     sent: list[Json], messages: Sequence[BaseMessage], unstarted: Container[str]
 ) -> list[Json]:
-    """Put the dropped fields back, and answer calls whose approval was walked away from."""
+    """Put the dropped fields back, and answer calls whose round was walked away from."""
     history = []
+    answered = {plain.get("tool_call_id") for plain in sent}
     for plain, message in zip(sent, messages, strict=True):
         history.append(plain | message.additional_kwargs.get(MESSAGE_FIELDS, {}))
         for entry in plain.get("tool_calls", []):
             entry |= message.additional_kwargs.get(CALL_FIELDS, {}).get(entry["id"], {})
-            if entry["id"] in unstarted:
-                call = Call(entry["id"], entry["function"]["name"], {}, irreversible=True)
+            if entry["id"] in answered:
+                continue
+            call = Call(entry["id"], entry["function"]["name"], {}, irreversible=True)
+            if call.id in unstarted:
                 call.fail("denied", DENIED)
+            if call.status == "denied" or load_result(message, call):
                 history.append(call.message())
     return history
 

@@ -41,13 +41,17 @@ def begin(messages: str | Iterable[Any], system: str | None) -> list[Json]:
     return history
 
 
-def add_results(messages: list[Json], calls: list[Call]) -> None:
-    """Answer the calls of the latest reply, even if the run was broken off among them."""
+def close_unfinished(calls: list[Call]) -> None:
     for call in calls:
         if call.status == "running" and call.irreversible:
             call.fail("unknown", UNKNOWN)
         elif call.status in ("pending", "running"):
             call.fail("cancelled", "the run was stopped before this call gave a result.")
+
+
+def add_results(messages: list[Json], calls: list[Call]) -> None:
+    """Answer the calls of the latest reply, even if the run was broken off among them."""
+    close_unfinished(calls)
     latest = max(i for i, message in enumerate(messages) if message["role"] == "assistant")
     messages[latest:] = mend([*messages[latest:], *(call.message() for call in calls)])
 

@@ -36,8 +36,12 @@ def run_calls(
     limits: Limits,
     on_call: OnCall,
     began: float,
+    save: Callable[[Call], None] | None = None,
 ) -> None:
-    """Run the pending calls: side by side, except that an irreversible call runs alone."""
+    """Run the pending calls: side by side, except that an irreversible call runs alone.
+
+    `save` gets each irreversible call that has ended, before anything else can go wrong.
+    """
 
     def start(call: Call) -> Job[str]:
         call.status, call.started = "running", time.perf_counter() - began
@@ -58,6 +62,8 @@ def run_calls(
         for call, job in side_by_side(batch, start, limits.max_parallel, limits.tool_timeout):
             call.seconds = time.perf_counter() - began - call.started
             _take_result(call, job, limits)
+            if save and call.irreversible:
+                save(call)
             call_back(on_call, call)
         earlier += batch
     for call in calls:
