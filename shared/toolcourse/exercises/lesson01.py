@@ -11,6 +11,15 @@ from toolcourse.models import Script, call, say
 Answer = Callable[..., Any]
 
 
+def _expect_found(reply: str, found: object, wanted: object, advice: str) -> None:
+    expect(
+        found == wanted,
+        _("{reply} gave {found}, not {wanted}. {advice}").format(
+            reply=repr(reply), found=repr(found), wanted=repr(wanted), advice=advice
+        ),
+    )
+
+
 @exercise(
     "01.1",
     "read_order_id",
@@ -40,12 +49,7 @@ def _read_order_id(answer: Answer) -> None:
                     reply=repr(reply), advice=advice
                 )
             ) from None
-        expect(
-            found == wanted,
-            _("{reply} gave {found}, not {wanted}. {advice}").format(
-                reply=repr(reply), found=repr(found), wanted=repr(wanted), advice=advice
-            ),
-        )
+        _expect_found(reply, found, wanted, advice)
 
 
 @exercise(
@@ -97,12 +101,7 @@ def _read_object(answer: Answer) -> None:
                     reply=repr(reply), error=type(error).__name__, advice=advice
                 )
             ) from None
-        expect(
-            found == wanted,
-            _("{reply} gave {found}, not {wanted}. {advice}").format(
-                reply=repr(reply), found=repr(found), wanted=repr(wanted), advice=advice
-            ),
-        )
+        _expect_found(reply, found, wanted, advice)
 
 
 @exercise(

@@ -5,6 +5,7 @@ import json
 import re
 import sys
 import time
+from contextlib import aclosing, closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -35,6 +36,7 @@ BAD_PROXY = (
 )
 
 _Client = TypeVar("_Client", httpx2.Client, httpx2.AsyncClient)
+_Result = httpx2.Response | httpx2.RequestError
 
 
 @dataclass
@@ -57,18 +59,7 @@ class Live(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         waits: list[float] = []
         while True:
             attempt = self._attempt(request)
-            try:
-                response = self._client.send(attempt.outgoing, stream=True)
-                if response.is_success and is_stream(response):
-                    return self._relayed(attempt, response)
-                try:
-                    response.read()
-                finally:
-                    response.close()
-            except httpx2.RequestError as error:
-                outcome = self._judge(attempt, error, waits)
-            else:
-                outcome = self._judge(attempt, response, waits)
+            outcome = self._judge(attempt, self._send(attempt.outgoing), waits)
             if isinstance(outcome, httpx2.Response):
                 return outcome
             time.sleep(outcome)
@@ -78,21 +69,30 @@ class Live(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         waits: list[float] = []
         while True:
             attempt = self._attempt(request)
-            try:
-                response = await self._async_client.send(attempt.outgoing, stream=True)
-                if response.is_success and is_stream(response):
-                    return self._relayed(attempt, response)
-                try:
-                    await response.aread()
-                finally:
-                    await response.aclose()
-            except httpx2.RequestError as error:
-                outcome = self._judge(attempt, error, waits)
-            else:
-                outcome = self._judge(attempt, response, waits)
+            outcome = self._judge(attempt, await self._send_async(attempt.outgoing), waits)
             if isinstance(outcome, httpx2.Response):
                 return outcome
             await asyncio.sleep(outcome)
+
+    def _send(self, request: httpx2.Request) -> _Result:
+        try:
+            response = self._client.send(request, stream=True)
+            if not _is_relayed(response):
+                with closing(response):
+                    response.read()
+        except httpx2.RequestError as error:
+            return error
+        return response
+
+    async def _send_async(self, request: httpx2.Request) -> _Result:
+        try:
+            response = await self._async_client.send(request, stream=True)
+            if not _is_relayed(response):
+                async with aclosing(response):
+                    await response.aread()
+        except httpx2.RequestError as error:
+            return error
+        return response
 
     def close(self) -> None:
         if client := self.__dict__.pop("_client", None):
@@ -203,13 +203,15 @@ class Live(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         return attempt.may_starve
 
     def _judge(
-        self, attempt: _Attempt, result: httpx2.Response | httpx2.RequestError, waits: list[float]
+        self, attempt: _Attempt, result: _Result, waits: list[float]
     ) -> httpx2.Response | float:
         """The reply to hand on, or the seconds to wait before another attempt. Or it raises."""
         request = attempt.asked
         url, status = str(request.url), None
         problem: Problem | None
         if isinstance(result, httpx2.Response):
+            if _is_relayed(result):
+                return self._relayed(attempt, result)
             reply = _reply(result, content=redact(result.content, self.endpoint.key))
             status, problem = reply.status_code, refused(self.endpoint, url, reply)
             if problem is None:
@@ -231,6 +233,11 @@ class Live(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
 def _is_small(cap: object) -> bool:
     return isinstance(cap, int) and 0 < cap < THINKING_ROOM
+
+
+def _is_relayed(response: httpx2.Response) -> bool:
+    """A good stream is handed on as it arrives. Any other reply is read whole."""
+    return response.is_success and is_stream(response)
 
 
 def _next_wait(problem: Problem, waits: list[float]) -> float | None:
