@@ -17,7 +17,7 @@ from toolcourse.display import (
     show_timeline,
     view,
 )
-from toolcourse.display.view import View
+from toolcourse.display.view import NotebookView
 from toolcourse.models import Script, call
 from toolcourse.world import get_weather
 
@@ -27,7 +27,7 @@ PNG = b"\x89PNG"
 @pytest.fixture
 def shown(monkeypatch):
     views = []
-    monkeypatch.setattr(View, "display", lambda one: views.append(one))
+    monkeypatch.setattr(NotebookView, "display", lambda one: views.append(one))
     return views
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.grading.kit import answered, code, place_of, published, solution
 from toolcourse.grading import solutions
-from toolcourse.grading.files import Cell
+from toolcourse.grading.files import ParsedCell
 from toolcourse.grading.students import read_student
 from toolcourse.grading.submissions import find_students
 
@@ -183,7 +183,7 @@ def test_our_solutions_are_known_by_their_content(tmp_path, files, ids, told):
 
 
 def test_the_solutions_of_an_earlier_release_are_known_too(tmp_path, monkeypatch):
-    earlier = [Cell("code", "def tool_message(call, result):\n    return 'as it was'")]
+    earlier = [ParsedCell("code", "def tool_message(call, result):\n    return 'as it was'")]
     assert solutions.likeness(earlier, "02") == "other"
     released = tmp_path / "released.json"
     released.write_text(json.dumps({"02": [" ".join(solutions.digests(earlier))]}), "utf-8")

@@ -11,7 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from tests.models.mock_server import ask
 from toolcourse.commands import command
 from toolcourse.models import NotRecorded, connect, edits, tracing
-from toolcourse.models.edits import Cell, Edit, edits_to
+from toolcourse.models.edits import CodeCell, Edit, edits_to
 
 CELLS = {
     "name": 'DESCRIPTION = "Get the weather in one city."\nlimit = 3',
@@ -57,19 +57,19 @@ def test_a_folder_of_ones_own_quotes_the_nearest_recording(configured, tmp_path)
 
 @pytest.mark.parametrize("name", ["name", None])
 def test_an_earlier_cells_edit_is_shown_until_it_is_undone(name):
-    edited = Cell(name, CELLS["name"].replace("3", "4"))
+    edited = CodeCell(name, CELLS["name"].replace("3", "4"))
     run = [
         edited,
-        Cell("blank", "def answer(): return 1"),
-        Cell("clear", "# Mine\n" + CELLS["clear"]),
+        CodeCell("blank", "def answer(): return 1"),
+        CodeCell("clear", "# Mine\n" + CELLS["clear"]),
     ]
     first_line = CELLS["name"].splitlines()[0]
     assert edits_to("01", run) == [Edit(False, first_line, ["limit = 4"], ["limit = 3"])]
-    assert edits_to("01", [*run, Cell(name, CELLS["name"])]) == []
+    assert edits_to("01", [*run, CodeCell(name, CELLS["name"])]) == []
 
 
 def test_a_cell_that_could_be_either_of_two_is_not_quoted():
-    assert edits_to("01", [Cell(None, 'ask(connection, "Hello there, you.")')]) == []
+    assert edits_to("01", [CodeCell(None, 'ask(connection, "Hello there, you.")')]) == []
 
 
 @pytest.mark.parametrize(

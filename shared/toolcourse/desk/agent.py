@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from openai import OpenAI
 
 from toolcourse.desk.confirm.amounts import confirm_amount
-from toolcourse.desk.confirm.message import Message
+from toolcourse.desk.confirm.message import ParsedMessage
 from toolcourse.desk.confirm.orders import MAX_ORDERS, Request, find_order, is_contradicted
 from toolcourse.desk.confirm.roles import left_on
 from toolcourse.desk.reading import order_lines, read_message, with_orders
@@ -68,7 +68,7 @@ def handle_message(
     """
     if len(message) > MAX_MESSAGE:
         raise CourseError(f"A message may have {MAX_MESSAGE} characters, not {len(message)}.")
-    parsed = Message(message, list_orders(shop, customer))
+    parsed = ParsedMessage(message, list_orders(shop, customer))
     desk = _Desk(client, model, shop, customer, message, parsed, approve, message_id or message)
     form = read_message(client, model, message)
     wants, parts = set(form["wants"]), []
@@ -107,7 +107,7 @@ class _Desk:
     shop: Shop
     customer: str
     typed: str
-    message: Message
+    message: ParsedMessage
     approve: Approve | None
     message_id: str
 

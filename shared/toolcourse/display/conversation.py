@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from toolcourse.display.table import table_view
-from toolcourse.display.view import View
+from toolcourse.display.view import NotebookView
 
 LONGEST = 600  # Characters shown of one message.
 
@@ -19,7 +19,7 @@ class Line(NamedTuple):
     is_call: bool = False
 
 
-def conversation_view(messages: Any) -> View:
+def conversation_view(messages: Any) -> NotebookView:
     rows = [
         [line.role, ("calls " if line.is_call else "") + shortened(line.text), line.call_id]
         for line in lines(messages)

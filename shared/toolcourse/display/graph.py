@@ -3,13 +3,13 @@
 from typing import Any
 
 from toolcourse.display.lettering import caption
-from toolcourse.display.view import BLUE, GREY, INK, View, canvas, picture
+from toolcourse.display.view import BLUE, GREY, INK, NotebookView, canvas, picture
 
 START, END = "__start__", "__end__"
 Edge = tuple[str, str]
 
 
-def graph_view(graph: Any) -> View:
+def graph_view(graph: Any) -> NotebookView:
     edges = {(edge.source, edge.target): edge.conditional for edge in graph.edges}
     places = _places(list(graph.nodes), sorted(edges))
     depth = max(y for _x, y in places.values())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
-from toolcourse.display.view import View
+from toolcourse.display.view import NotebookView
 
 CELL = "text-align:left;vertical-align:top;white-space:pre-wrap;overflow-wrap:break-word"
 
@@ -15,9 +15,9 @@ def show_table(rows: Iterable[Mapping[str, object]]) -> None:
     table_view(columns, [[str(row.get(c, "")) for c in columns] for row in rows]).display()
 
 
-def table_view(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> View:
+def table_view(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> NotebookView:
     if not rows:
-        return View("(no rows)", "<p>(no rows)</p>")
+        return NotebookView("(no rows)", "<p>(no rows)</p>")
     head = _row("th", columns)
     body = "".join(_row("td", row) for row in rows)
     # The classes stop Jupyter from typesetting whatever stands between two dollar signs.
@@ -25,7 +25,7 @@ def table_view(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> View:
         '<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0;table-layout:auto">'
     )
     html = f"{opening}<thead>{head}</thead><tbody>\n{body}</tbody></table>"
-    return View("\n".join(" | ".join(map(str, row)) for row in [columns, *rows]), html)
+    return NotebookView("\n".join(" | ".join(map(str, row)) for row in [columns, *rows]), html)
 
 
 def _row(tag: str, cells: Sequence[str]) -> str:

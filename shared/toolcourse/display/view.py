@@ -27,7 +27,7 @@ NO_CHINESE_FONT = (
 
 
 @dataclass(frozen=True, repr=False)
-class View:
+class NotebookView:
     text: str
     html: str = ""
     png: bytes = b""
@@ -63,7 +63,7 @@ def canvas(height: float, title: str = "") -> "Axes":
     return axes
 
 
-def picture(axes: "Axes", text: str) -> View:
+def picture(axes: "Axes", text: str) -> NotebookView:
     """Finish a drawing. `text` says what it shows, and is also its alt text."""
     from matplotlib.text import Text
 
@@ -84,4 +84,4 @@ def picture(axes: "Axes", text: str) -> View:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # An emoji, or what the note above explains.
         figure.savefig(image, format="png", dpi=192, metadata={"Software": None})
-    return View(text, png=image.getvalue())
+    return NotebookView(text, png=image.getvalue())

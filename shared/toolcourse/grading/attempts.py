@@ -13,7 +13,7 @@ from toolcourse.exercises.exercise import (
     find_exercise,
     lessons_with_exercises,
 )
-from toolcourse.grading.files import CHECK_LINE, Cell, read_cells
+from toolcourse.grading.files import CHECK_LINE, ParsedCell, read_cells
 from toolcourse.grading.slicing import Slicer
 from toolcourse.grading.statements import Statement, exercise_id, parse_cell
 from toolcourse.paths import bundled_course, notebooks
@@ -24,7 +24,7 @@ WRITEFILE = re.compile(r"\s*%%(?:write)?file +([\w-]+\.\w+)\s*?\n(.*)", re.DOTAL
 
 
 @dataclass(frozen=True)
-class Attempt:
+class AnswerAttempt:
     """All that it takes to judge one version of an answer."""
 
     exercise: str
@@ -51,9 +51,9 @@ class Attempt:
 class Notebook:
     """A notebook's code as one run of statements, after the imports of the lesson in question."""
 
-    def __init__(self, cells: list[Cell], imports: tuple[Statement, ...] = ()) -> None:
+    def __init__(self, cells: list[ParsedCell], imports: tuple[Statement, ...] = ()) -> None:
         self.statements = list(imports)
-        self.cells: list[tuple[Cell, range]] = []
+        self.cells: list[tuple[ParsedCell, range]] = []
         for cell in cells:
             if cell.kind == "code":
                 start, parsed = len(self.statements), parse_cell(cell.source)
@@ -66,12 +66,12 @@ class Notebook:
     def slicers(self) -> tuple[Slicer, Slicer]:
         return Slicer(self.statements, wide=False), Slicer(self.statements, wide=True)
 
-    def attempts(self, exercise: Exercise, answer: str, end: int) -> list[Attempt]:
+    def attempts(self, exercise: Exercise, answer: str, end: int) -> list[AnswerAttempt]:
         """The answer at one point: with the least code, then with all that may matter."""
         parsed = parse_cell(f"({answer})")
         names = () if isinstance(parsed, str) else parsed[0].reads | parsed[0].reads_later
         return [
-            Attempt(exercise.id, tuple(slicer.needed(names, end)), answer, self.written)
+            AnswerAttempt(exercise.id, tuple(slicer.needed(names, end)), answer, self.written)
             for slicer in self.slicers
         ]
 
@@ -82,7 +82,7 @@ class Handout:
 
     imports: tuple[Statement, ...]
     taught: frozenset[str]  # Its statements outside the exercises.
-    blanks: dict[str, list[Attempt]]  # What each exercise's cell amounts to.
+    blanks: dict[str, list[AnswerAttempt]]  # What each exercise's cell amounts to.
 
 
 @cache
@@ -111,7 +111,7 @@ def course_lessons() -> list[str]:
     return [lesson for lesson in lessons_with_exercises() if lesson in lesson_titles()]
 
 
-def lessons_in(cells: list[Cell]) -> list[str]:
+def lessons_in(cells: list[ParsedCell]) -> list[str]:
     """Which lessons a notebook answers. Its file name says nothing that can be relied on."""
     ids = {id for cell in cells if cell.kind == "code" for id in _claims(cell)}
     ids |= {id for cell in cells if cell.kind == "markdown" for id in HEADING.findall(cell.source)}
@@ -123,14 +123,14 @@ def lessons_in(cells: list[Cell]) -> list[str]:
     return [lesson for lesson, count in answers.items() if count == max(answers.values()) > 0]
 
 
-def find_attempts(cells: list[Cell], lesson: str) -> dict[str, list[Attempt]]:
+def find_attempts(cells: list[ParsedCell], lesson: str) -> dict[str, list[AnswerAttempt]]:
     """Each exercise's attempts, latest first. An untouched exercise has none."""
     given = handout(lesson)
     notebook = Notebook(cells, given.imports)
     return {e.id: list(_attempts_at(e, notebook, given)) for e in exercises_of(lesson)}
 
 
-def _attempts_at(exercise: Exercise, notebook: Notebook, given: Handout) -> Iterator[Attempt]:
+def _attempts_at(exercise: Exercise, notebook: Notebook, given: Handout) -> Iterator[AnswerAttempt]:
     # What is exactly the handout's code is known to fail, and need not be run.
     seen = [attempt.code() for attempt in given.blanks[exercise.id]]
     versions = list(dict.fromkeys(_versions(exercise, notebook, given)))[::-1][:MOST_VERSIONS]
@@ -148,7 +148,7 @@ def _attempts_at(exercise: Exercise, notebook: Notebook, given: Handout) -> Iter
         if isinstance(refused, str) and (
             exercise.id in claims if claims else defines.search(cell.source)
         ):
-            yield Attempt(exercise.id, (), exercise.name, refused=refused)
+            yield AnswerAttempt(exercise.id, (), exercise.name, refused=refused)
 
 
 def _versions(exercise: Exercise, notebook: Notebook, given: Handout) -> Iterator[tuple[str, int]]:
@@ -176,11 +176,11 @@ def _answer_names(ids: set[str]) -> set[str]:
     return {exercise.name for id in ids for exercise in exercises_of(id[:2]) if exercise.id == id}
 
 
-def _tagged(cell: Cell) -> set[str]:
+def _tagged(cell: ParsedCell) -> set[str]:
     return {tag.removeprefix("exercise:") for tag in cell.tags if tag.startswith("exercise:")}
 
 
-def _claims(cell: Cell) -> set[str]:
+def _claims(cell: ParsedCell) -> set[str]:
     """The exercises that a cell says it answers. Colab can drop tags, and students the check."""
     parsed = parse_cell(cell.source)
     if isinstance(parsed, str):

@@ -29,7 +29,7 @@ Member = tuple[list[str], zipfile.ZipInfo]  # The names on the way to it, and th
 
 
 @dataclass(frozen=True)
-class Cell:
+class ParsedCell:
     kind: str
     source: str
     tags: tuple[str, ...] = ()
@@ -41,7 +41,7 @@ class Entry:
     path: PurePosixPath  # From the class's folder.
     is_folder: bool = False
     inside: list["Entry"] = field(default_factory=list)
-    cells: list[Cell] | None = None  # If it is a notebook.
+    cells: list[ParsedCell] | None = None  # If it is a notebook.
     content: bytes | None = None  # If it is a small file, which an answer might import or open.
     problem: str = ""
 
@@ -70,7 +70,7 @@ def read_tree(place: Path, path: PurePosixPath) -> Entry:
     return Entry(path, is_folder=True, inside=inside)
 
 
-def read_cells(file: Path) -> list[Cell]:
+def read_cells(file: Path) -> list[ParsedCell]:
     with file.open("rb") as stream:
         return _as_cells(_read_at_most(stream, MOST_MEGABYTES))
 
@@ -93,7 +93,7 @@ def _read_file(path: PurePosixPath, opened: Opener, depth: int) -> Entry:
     text = content.decode("utf-8-sig", errors="replace")
     is_exported_notebook = path.suffix == ".py" and CHECK_LINE.search(text)
     return Entry(
-        path, content=content, cells=[Cell("code", text)] if is_exported_notebook else None
+        path, content=content, cells=[ParsedCell("code", text)] if is_exported_notebook else None
     )
 
 
@@ -133,11 +133,11 @@ def _read_at_most(stream: IO[bytes], megabytes: int) -> bytes:
     return content
 
 
-def _as_cells(content: bytes) -> list[Cell]:
+def _as_cells(content: bytes) -> list[ParsedCell]:
     """Reads no outputs, and asks for less than the schema does, which editors often break."""
     try:
         cells = [
-            Cell(
+            ParsedCell(
                 cell["cell_type"],
                 "".join(cell.get("source") or ""),
                 tuple(map(str, (cell.get("metadata") or {}).get("tags") or ())),

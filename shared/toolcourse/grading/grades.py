@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from toolcourse.exercises.checking import Verdict
-from toolcourse.grading.attempts import Attempt, handout
+from toolcourse.grading.attempts import AnswerAttempt, handout
 from toolcourse.grading.processes import Crash, Job, run_jobs
 from toolcourse.grading.statements import Statement
 from toolcourse.grading.students import Student, read_student
@@ -61,7 +61,7 @@ def _grade_exercise(student: Student, id: str) -> Job[Student]:
     return student
 
 
-def _try(attempt: Attempt, fatal: set[Statement]) -> Job[Verdict]:
+def _try(attempt: AnswerAttempt, fatal: set[Statement]) -> Job[Verdict]:
     """A statement that hangs or exits is left out, in case the answer can do without it."""
     if attempt.refused:
         return Verdict("wrong", f"Python cannot read the cell. {attempt.refused}")

@@ -18,7 +18,7 @@ import psutil
 
 from toolcourse.exercises.checking import Verdict
 from toolcourse.grading import worker
-from toolcourse.grading.attempts import Attempt
+from toolcourse.grading.attempts import AnswerAttempt
 
 MOST_SECONDS = 180  # For a whole attempt. The worker holds each statement to much less.
 MOST_GIGABYTES = 2
@@ -42,14 +42,16 @@ class Crash:
 
 
 Result = TypeVar("Result")
-Job = Generator[Attempt, Verdict | Crash, Result]  # Yields an attempt and is sent how it went.
+Job = Generator[
+    AnswerAttempt, Verdict | Crash, Result
+]  # Yields an attempt and is sent how it went.
 
 
 def run_jobs(jobs: Iterable[Job[Result]], preload: list[str]) -> Iterator[Result]:
     """Yield each job's result as it finishes, with one process running for each core."""
     context = multiprocessing.get_context(START_METHOD)
     context.set_forkserver_preload([worker.__name__, *preload])
-    running: dict[Trial, Job[Result]] = {}
+    running: dict[AttemptProcess, Job[Result]] = {}
 
     def advance(job: Job[Result], outcome: Any = None) -> Iterator[Result]:
         try:
@@ -57,14 +59,14 @@ def run_jobs(jobs: Iterable[Job[Result]], preload: list[str]) -> Iterator[Result
         except StopIteration as finished:
             yield finished.value
         else:
-            running[Trial(context, attempt)] = job
+            running[AttemptProcess(context, attempt)] = job
 
     def collect() -> Iterator[Result]:
-        wait([trial.process.sentinel for trial in running], timeout=0.1)
-        for trial in list(running):
-            if outcome := trial.outcome():
-                trial.close()
-                yield from advance(running.pop(trial), outcome)
+        wait([child.process.sentinel for child in running], timeout=0.1)
+        for child in list(running):
+            if outcome := child.outcome():
+                child.close()
+                yield from advance(running.pop(child), outcome)
 
     try:
         for job in jobs:
@@ -74,8 +76,8 @@ def run_jobs(jobs: Iterable[Job[Result]], preload: list[str]) -> Iterator[Result
         while running:
             yield from collect()
     finally:
-        for trial in running:
-            trial.close()
+        for child in running:
+            child.close()
 
 
 def cores() -> int:
@@ -87,10 +89,10 @@ def _patience() -> int:
     return min(max(round(psutil.getloadavg()[0] / cores()), 1), 10)
 
 
-class Trial:
+class AttemptProcess:
     """One attempt's process and folder."""
 
-    def __init__(self, context: Any, attempt: Attempt) -> None:
+    def __init__(self, context: Any, attempt: AnswerAttempt) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
         self.folder = Path(self.scratch.name).resolve()
         self.older = set(psutil.pids())

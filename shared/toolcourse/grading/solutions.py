@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from toolcourse.grading.attempts import Notebook
-from toolcourse.grading.files import Cell, read_cells
+from toolcourse.grading.files import ParsedCell, read_cells
 from toolcourse.paths import bundled_course, notebooks
 
 # `digests` of each lesson's solutions in earlier releases, since students still hold those.
@@ -15,7 +15,7 @@ RELEASED_SOLUTIONS = Path(__file__).with_name("released_solutions.json")
 LEAST_IN_COMMON = 0.8  # Of the statements in either notebook.
 
 
-def likeness(cells: list[Cell], lesson: str) -> Literal["same", "edited", "other"]:
+def likeness(cells: list[ParsedCell], lesson: str) -> Literal["same", "edited", "other"]:
     """How a notebook compares with the lesson's solutions. Prose and comments do not count."""
     theirs = digests(cells)
     ids, versions = _published(lesson)
@@ -26,7 +26,7 @@ def likeness(cells: list[Cell], lesson: str) -> Literal["same", "edited", "other
     return "edited" if has_our_cells or in_common >= LEAST_IN_COMMON else "other"
 
 
-def digests(cells: list[Cell]) -> set[str]:
+def digests(cells: list[ParsedCell]) -> set[str]:
     # Quotes and spaces are left out because Python's versions write them differently.
     texts = (
         "".join(letter for letter in statement.text if letter.isalnum() or letter in "+-*/<>=!")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from toolcourse.exercises.checking import Verdict
-from toolcourse.grading.attempts import Attempt, course_lessons, find_attempts, lessons_in
-from toolcourse.grading.files import Cell
+from toolcourse.grading.attempts import AnswerAttempt, course_lessons, find_attempts, lessons_in
+from toolcourse.grading.files import ParsedCell
 from toolcourse.grading.prose import looks_like_an_answer, with_prose_as_code
 from toolcourse.grading.solutions import likeness
 from toolcourse.grading.submissions import Submission
@@ -23,7 +23,7 @@ class Student:
     name: str
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # For the lessons handed in.
     notes: list[str] = field(default_factory=list)
-    attempts: dict[str, list[Attempt]] = field(default_factory=dict, repr=False)
+    attempts: dict[str, list[AnswerAttempt]] = field(default_factory=dict, repr=False)
 
     def count(self, status: str) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
@@ -35,7 +35,7 @@ class Work:
 
     label: str
     saved_as: PurePosixPath
-    cells: list[Cell]
+    cells: list[ParsedCell]
     lesson: str
 
 
@@ -97,7 +97,9 @@ def _without_our_solutions(found: list[Work], notes: list[str]) -> list[Work]:
     return kept
 
 
-def _attempts_in(work: Work, submission: Submission, notes: list[str]) -> dict[str, list[Attempt]]:
+def _attempts_in(
+    work: Work, submission: Submission, notes: list[str]
+) -> dict[str, list[AnswerAttempt]]:
     attempts = find_attempts(work.cells, work.lesson)
     retyped = with_prose_as_code(work.cells)
     if any(cell.kind != "code" and looks_like_an_answer(cell) for cell in retyped):
@@ -115,7 +117,7 @@ def _attempts_in(work: Work, submission: Submission, notes: list[str]) -> dict[s
 
 
 def _files_for(
-    cells: list[Cell], submission: Submission
+    cells: list[ParsedCell], submission: Submission
 ) -> tuple[tuple[PurePosixPath, bytes], ...]:
     """The student's Python files, and any other small file that their code names."""
     small = {path: file.content for path, file in submission.files if file.content is not None}

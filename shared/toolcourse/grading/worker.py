@@ -22,7 +22,7 @@ from unittest.mock import Mock
 
 from toolcourse.exercises.checking import Verdict, judge
 from toolcourse.exercises.exercise import Mistake, find_exercise
-from toolcourse.grading.attempts import Attempt
+from toolcourse.grading.attempts import AnswerAttempt
 from toolcourse.grading.statements import Statement, compile_statement
 
 STATEMENT_LIMIT = 10  # Seconds.
@@ -40,7 +40,7 @@ class Lacking(Verdict):
     name: str = ""
 
 
-def work(attempt: Attempt, folder: Path, patience: int) -> None:
+def work(attempt: AnswerAttempt, folder: Path, patience: int) -> None:
     """These time limits are multiplied by `patience`."""
     _move_into(folder / "home")
     with (folder / FROZEN).open("w", encoding="utf-8") as frozen:
@@ -72,7 +72,7 @@ def _move_into(home: Path) -> None:
         os.dup2(nowhere, stream)
 
 
-def _lay_out(attempt: Attempt) -> None:
+def _lay_out(attempt: AnswerAttempt) -> None:
     """Put the student's files as they had them, and move to where their notebook was."""
     home = Path.cwd()
 
@@ -104,7 +104,7 @@ def _lacked(raised: list[BaseException]) -> str:
 
 
 def _judge(
-    attempt: Attempt, begin: Callable[[int | None, float], None], raised: list[BaseException]
+    attempt: AnswerAttempt, begin: Callable[[int | None, float], None], raised: list[BaseException]
 ) -> Verdict:
     """The verdict. Whatever the student's code raises is added to `raised`."""
     exercise = find_exercise(attempt.exercise)

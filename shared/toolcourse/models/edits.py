@@ -11,7 +11,7 @@ from toolcourse.paths import bundled_course
 
 
 @dataclass(frozen=True)
-class Cell:
+class CodeCell:
     id: str | None  # JupyterLab says which cell it runs. Other editors do not.
     source: str
     is_exercise: bool = False
@@ -26,24 +26,24 @@ class Edit:
 
 
 @cache
-def cells_run() -> list[Cell]:
+def cells_run() -> list[CodeCell]:
     """The cells that this kernel has run, oldest first. Asking keeps the list up to date."""
     ipython = sys.modules.get("IPython")
     if (shell := ipython and ipython.get_ipython()) is None:
         return []
-    cells = [Cell(None, source.strip()) for source in shell.history_manager.input_hist_raw]
+    cells = [CodeCell(None, source.strip()) for source in shell.history_manager.input_hist_raw]
 
     def note(run: Any) -> None:
-        cells.append(Cell(run.cell_id, run.raw_cell.strip()))
+        cells.append(CodeCell(run.cell_id, run.raw_cell.strip()))
 
     shell.events.register("pre_run_cell", note)
     return cells
 
 
-def edits_to(number: str, run: list[Cell]) -> list[Edit]:
+def edits_to(number: str, run: list[CodeCell]) -> list[Edit]:
     """The lesson's cells that differed when they last ran, the latest first."""
     originals = _lesson_cells(number) if run else []
-    seen: set[Cell] = set()
+    seen: set[CodeCell] = set()
     edits = []
     for age, cell in enumerate(reversed(run)):
         original = _original_of(cell, originals)
@@ -56,7 +56,7 @@ def edits_to(number: str, run: list[Cell]) -> list[Edit]:
     return edits
 
 
-def _lesson_cells(number: str) -> list[Cell]:
+def _lesson_cells(number: str) -> list[CodeCell]:
     cells = []
     for part in ("lessons", "solutions"):
         for path in (bundled_course() / part).glob(f"{number}_*.ipynb"):
@@ -64,11 +64,13 @@ def _lesson_cells(number: str) -> list[Cell]:
                 if cell["cell_type"] == "code":
                     tags = cell["metadata"].get("tags", [])
                     is_exercise = any(tag.startswith("exercise:") for tag in tags)
-                    cells.append(Cell(cell.get("id"), "".join(cell["source"]).strip(), is_exercise))
+                    cells.append(
+                        CodeCell(cell.get("id"), "".join(cell["source"]).strip(), is_exercise)
+                    )
     return cells
 
 
-def _original_of(cell: Cell, originals: list[Cell]) -> Cell | None:
+def _original_of(cell: CodeCell, originals: list[CodeCell]) -> CodeCell | None:
     """None if in doubt: a line from another cell, pasted here, would give a false result."""
     same_id = [original for original in originals if cell.id and original.id == cell.id]
     same_code = [original for original in originals if original.source == cell.source]
@@ -88,7 +90,7 @@ def _original_of(cell: Cell, originals: list[Cell]) -> Cell | None:
     return ranked[0] if distances[ranked[0]] < runner_up / 2 else None
 
 
-def _code(cell: Cell) -> list[str]:
+def _code(cell: CodeCell) -> list[str]:
     lines = (line.strip() for line in cell.source.splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 

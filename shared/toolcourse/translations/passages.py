@@ -17,7 +17,7 @@ OPENING = re.compile(r"(?m)^<!-- (page|cell [\w-]+) (translates|todo) (\w+) --> 
 
 
 @dataclass
-class Entry:
+class TranslatedPassage:
     text: str
     english: str  # The digest of the English that it is for.
     is_done: bool
@@ -49,7 +49,7 @@ def passages_in(path: Path, language: str) -> dict[str, str]:
     }
 
 
-def read_entries(file: Path) -> dict[str, Entry]:
+def read_entries(file: Path) -> dict[str, TranslatedPassage]:
     if not file.is_file():
         return {}
     before, *parts = OPENING.split(file.read_text(encoding="utf-8-sig"))
@@ -61,11 +61,11 @@ def read_entries(file: Path) -> dict[str, Entry]:
         key = name.removeprefix("cell ")
         if key in entries or re.search(r"(?m)^\s*<!-- *(page|cell) ", text):
             raise CourseError(f"{file}: {name} is there twice, or the line after it is mistyped.")
-        entries[key] = Entry(text.strip(), english, status == "translates")
+        entries[key] = TranslatedPassage(text.strip(), english, status == "translates")
     return entries
 
 
-def write_entries(file: Path, entries: dict[str, Entry]) -> None:
+def write_entries(file: Path, entries: dict[str, TranslatedPassage]) -> None:
     blocks = []
     for key, entry in entries.items():
         name = key if key == PAGE else f"cell {key}"

@@ -14,7 +14,7 @@ from toolcourse.translations.figures import figure_catalogue_path, labels_in
 from toolcourse.translations.links import CODE_BLOCK, LINK, headings
 from toolcourse.translations.passages import (
     PAGE,
-    Entry,
+    TranslatedPassage,
     english_passages,
     read_entries,
     translation_path,
@@ -54,9 +54,9 @@ class PassageFile:
         for key, english in self.english.items():
             entry = old.pop(key, None)
             if entry is None or text_digest(entry.text) == entry.english != text_digest(english):
-                entry = Entry(english, text_digest(english), is_done=False)
+                entry = TranslatedPassage(english, text_digest(english), is_done=False)
             elif entry.english != text_digest(english):
-                entry = Entry(entry.text, text_digest(english), is_done=False)
+                entry = TranslatedPassage(entry.text, text_digest(english), is_done=False)
             entries[key] = entry
         write_entries(self.file, entries | old)  # A removed cell's text may be needed in another.
 

@@ -2,7 +2,7 @@
 
 from toolcourse.desk.confirm import wording
 from toolcourse.desk.confirm.figures import Figure, figures_in
-from toolcourse.desk.confirm.message import Clause, Message
+from toolcourse.desk.confirm.message import Clause, ParsedMessage
 from toolcourse.desk.confirm.orders import Request
 from toolcourse.desk.confirm.roles import left_on
 from toolcourse.desk.confirm.sums import named_sums
@@ -10,7 +10,9 @@ from toolcourse.desk.confirm.whole import asks_for_all
 from toolcourse.world.orders import Row
 
 
-def confirm_amount(message: Message, request: Request, requests: list[Request]) -> float | None:
+def confirm_amount(
+    message: ParsedMessage, request: Request, requests: list[Request]
+) -> float | None:
     """The amount that both the model and the message give for `request`. None means ask."""
     clauses = _clauses_about(message, request, requests)
     figures = [figure for clause in clauses for figure in figures_in(clause)]
@@ -27,7 +29,9 @@ def confirm_amount(message: Message, request: Request, requests: list[Request]) 
     return None
 
 
-def _clauses_about(message: Message, request: Request, requests: list[Request]) -> list[Clause]:
+def _clauses_about(
+    message: ParsedMessage, request: Request, requests: list[Request]
+) -> list[Clause]:
     """Leave out what is said of another order. "It" goes with the order that was named last."""
     others = [other for other in requests if other is not request]
     kept, is_ours = [], True
@@ -56,7 +60,7 @@ def _is_shared(clause: Clause, others: list[Request]) -> bool:
 
 
 def _shares_a_sum(
-    message: Message, request: Request, requests: list[Request], figures: list[Figure]
+    message: ParsedMessage, request: Request, requests: list[Request], figures: list[Figure]
 ) -> bool:
     """Whether a sum is about another order too, as in "give me $10 back for both"."""
     others = [other for other in requests if other is not request]
@@ -64,7 +68,7 @@ def _shares_a_sum(
     return any(figure.clause.asks and figure.clause in theirs for figure in figures)
 
 
-def _claimed(message: Message, amount: str) -> Figure | None:
+def _claimed(message: ParsedMessage, amount: str) -> Figure | None:
     """The number in the model's `amount`, if it has exactly one."""
     figures = figures_in(Clause(message.without_ids(amount), [], asks=False, declines=False))
     return figures[0] if len(figures) == 1 and figures[0].number else None

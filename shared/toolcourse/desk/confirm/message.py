@@ -33,7 +33,7 @@ class Clause:
         return bool(called) and called in self.text
 
 
-class Message:
+class ParsedMessage:
     def __init__(self, text: str, orders: list[Row]):
         self.orders = orders
         self._own = {order["order_id"].upper() for order in orders}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from openai import OpenAI
 
 from toolcourse.desk.confirm import wording
-from toolcourse.desk.confirm.message import Message, alike, names_item, words
+from toolcourse.desk.confirm.message import ParsedMessage, alike, names_item, words
 from toolcourse.desk.reading import english_names, pick_order
 from toolcourse.world.orders import Row
 
@@ -26,7 +26,7 @@ class Request:
     amounts: list[str] = field(default_factory=list)
 
 
-def find_order(client: OpenAI, model: str, message: Message, named: str) -> Request | None:
+def find_order(client: OpenAI, model: str, message: ParsedMessage, named: str) -> Request | None:
     """The customer's order that the message means by `named`, or None if that is in doubt."""
     if ids := message.ids_in(named):
         return _by_id(message, ids)
@@ -52,7 +52,7 @@ def find_order(client: OpenAI, model: str, message: Message, named: str) -> Requ
     return None
 
 
-def is_contradicted(message: Message, requests: list[Request]) -> bool:
+def is_contradicted(message: ParsedMessage, requests: list[Request]) -> bool:
     """Whether the message asks about an order that the model's reading leaves out."""
     found = [request.order for request in requests]
     found_ids = {order["order_id"].upper() for order in found}
@@ -67,7 +67,7 @@ def is_contradicted(message: Message, requests: list[Request]) -> bool:
     return False
 
 
-def _by_id(message: Message, ids: list[str]) -> Request | None:
+def _by_id(message: ParsedMessage, ids: list[str]) -> Request | None:
     cited = [o for o in message.orders if [o["order_id"].upper()] == ids and ids[0] in message.ids]
     if not cited:
         return None
@@ -80,7 +80,7 @@ def _by_id(message: Message, ids: list[str]) -> Request | None:
     return None if is_slip and not is_second_order else Request(cited[0], "")
 
 
-def _without_a_name(message: Message) -> Request | None:
+def _without_a_name(message: ParsedMessage) -> Request | None:
     """For "it" or "my order", the rest of the message has to say which."""
     if message.ids:
         return _by_id(message, message.ids)
@@ -90,7 +90,7 @@ def _without_a_name(message: Message) -> Request | None:
 
 
 def _by_own_translation(
-    client: OpenAI, model: str, message: Message, name: list[str]
+    client: OpenAI, model: str, message: ParsedMessage, name: list[str]
 ) -> Request | None:
     """The model wrote a name that the customer did not. It counts if a fresh reading agrees."""
     candidates = [order for order in message.orders if _is_item(name, order)]
@@ -100,7 +100,7 @@ def _by_own_translation(
     return Request(candidates[0], "") if _similar(names, message.orders) == candidates else None
 
 
-def _is_quoted(name: list[str], message: Message) -> bool:
+def _is_quoted(name: list[str], message: ParsedMessage) -> bool:
     typed = set(words(message.text))
     return all(any(alike(word, wanted) for word in typed) for wanted in name)
 
@@ -123,13 +123,13 @@ def _similar(names: list[list[str]], orders: list[Row]) -> list[Row]:
     return fitting or [order for order in orders if any(resembles(n, order) for n in names)]
 
 
-def _beside(message: Message, called: str) -> list[Row]:
+def _beside(message: ParsedMessage, called: str) -> list[Row]:
     """The orders in the same clause as a name: "the armrest of the chair", "trainers, H-5110"."""
     clauses = [clause for clause in message.clauses if called in clause.text]
     return [order for order in message.orders if any(clause.names(order) for clause in clauses)]
 
 
-def _single_out(orders: list[Row], called: str, message: Message) -> Row | None:
+def _single_out(orders: list[Row], called: str, message: ParsedMessage) -> Row | None:
     """The only one of the orders, or the only one that fits what else the customer says."""
     cited = [order for order in orders if order["order_id"].upper() in message.ids]
     for fitting in (orders, cited, _described(orders, called), _described(orders, message.text)):

@@ -4,14 +4,14 @@ import re
 
 from toolcourse.desk.confirm import wording
 from toolcourse.desk.confirm.figures import Figure, figures_in
-from toolcourse.desk.confirm.message import Clause, Message, alike, names_item, words
+from toolcourse.desk.confirm.message import Clause, ParsedMessage, alike, names_item, words
 from toolcourse.desk.confirm.orders import Request
 from toolcourse.desk.confirm.roles import describes_item, follows_buying, is_on_record, may_be_sum
 from toolcourse.world.orders import Row
 
 
 def asks_for_all(
-    message: Message, clauses: list[Clause], order: Row, requests: list[Request]
+    message: ParsedMessage, clauses: list[Clause], order: Row, requests: list[Request]
 ) -> bool:
     """`clauses` are those about `order`, and `requests` has every order that was confirmed."""
     if any(clause.declines for clause in clauses):
@@ -40,7 +40,7 @@ def asks_for_all(
     return is_explicit or not _is_about_some(message, clauses, figures, order)
 
 
-def _start_of_list(message: Message, clauses: list[Clause]) -> list[Clause]:
+def _start_of_list(message: ParsedMessage, clauses: list[Clause]) -> list[Clause]:
     """For "and the vase" in "Refund the rug and the vase", the clause that began the list."""
     asking: list[Clause] = []
     for clause in message.clauses:
@@ -76,7 +76,7 @@ def _object_is_order(clause: Clause, names: list[str]) -> bool:
 
 
 def _is_about_some(
-    message: Message, clauses: list[Clause], figures: list[Figure], order: Row
+    message: ParsedMessage, clauses: list[Clause], figures: list[Figure], order: Row
 ) -> bool:
     """Whether the order holds several things, and the customer may mean only some of them."""
     text = " ".join(clause.text for clause in clauses)
