@@ -42,9 +42,8 @@ class Crash:
 
 
 Result = TypeVar("Result")
-Job = Generator[
-    AnswerAttempt, Verdict | Crash, Result
-]  # Yields an attempt and is sent how it went.
+# Yields an attempt and is sent how it went.
+Job = Generator[AnswerAttempt, Verdict | Crash, Result]
 
 
 def run_jobs(jobs: Iterable[Job[Result]], preload: list[str]) -> Iterator[Result]:
