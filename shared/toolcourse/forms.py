@@ -23,7 +23,7 @@ def fill_form(
     schema: Json,
     question: str,
     *,
-    system: str,
+    system: str | None = None,
     examples: Iterable[tuple[str, Json]] = (),
 ) -> Json | None:
     """The model's reply if it fits the schema, which not every server enforces."""

@@ -62,13 +62,23 @@ def test_a_password_that_the_page_repeats_reaches_no_model_and_no_file(serve, tm
 
 
 @pytest.mark.parametrize(
-    ("pick", "chosen"),
-    [("click: Go", Control("click", "Go")), ("none", None), ("click: Delete all", None)],
+    ("pick", "fits", "chosen"),
+    [
+        ("Go", True, Control("click", "Go")),
+        ("Go", False, None),
+        ("Go (tick)", True, Control("tick", "Go")),
+        ("News (turn off)", True, Control("untick", "News")),
+        ("none", True, None),
+        ("none (click)", True, Control("click", "none")),
+        ("Delete all", True, None),
+    ],
 )
-def test_the_models_call_is_held_to_the_controls(pick, chosen):
-    script = Script(json.dumps({"control": pick}))
+def test_the_models_call_is_held_to_the_controls(pick, fits, chosen):
+    script = Script(json.dumps({"control": pick, "fits": fits}))
     choose = model_chooser(script.client(), "scripted")
-    assert choose(Step("Carry on"), [Control("click", "Go")]) == chosen
+    boxes = [Control("tick", "Go"), Control("tick", "News"), Control("untick", "News")]
+    controls = [Control("click", "Go"), Control("click", "none"), *boxes]
+    assert choose(Step("Carry on"), controls) == chosen
 
 
 def browsers():

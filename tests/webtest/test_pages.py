@@ -5,7 +5,8 @@ import time
 import pytest
 
 from tests.webtest.kit import flow, run, verdicts
-from toolcourse.webtest import Plan, open_tab
+from toolcourse.webtest import Control, Plan, Step, open_tab
+from toolcourse.webtest.offer import controls_for
 
 pytestmark = pytest.mark.browser
 
@@ -67,6 +68,12 @@ PAGES = {
         <script>go.onclick = () => box.checked && picked && ({DONE})</script>""",
         ["Terms", 'Country "France"', "Go"],
     ),
+    "a list with no roles, which stays open over the form": (
+        f"""<input readonly style=cursor:pointer aria-label=Skills onclick="list.hidden = false"
+        onkeydown="list.hidden = true"><p>SQL</p>{GO}<script>go.disabled = true</script>
+        <ul id=list hidden style="{COVER}" onmousedown="return go.disabled = false"><li>SQL</ul>""",
+        ['Skills "SQL"', "Go"],
+    ),
     "a list and the Enter key": (
         """<form action=/done><label>Size <select required><option><option>Large</select></label>
         <input placeholder=Name></form>""",
@@ -116,3 +123,75 @@ def test_only_what_a_person_sees_is_read(serve):
     tab = open_tab(serve({"/": page}).url)
     assert tab.text() == "It’s here\nMore" and tab.shows("It's here")
     assert list(map(str, tab.controls())) == ["type: Box", "click: More"]
+
+
+ROW = "<tr><td>{0}<td><input type=checkbox id=box-{0}><td>{1}<td><button><i class='fa fa-trash fa-lg'>"
+NAMED = {
+    "a label that is not tied to its field": (
+        "<div><label>Mobile:</label><div><div><input placeholder='Please input'>",
+        ["type: Mobile"],
+    ),
+    "a label that is a picture": (
+        "<label for=q><img alt=Search></label><input id=q name=q>",
+        ["type: Search"],
+    ),
+    "rows with icons and made-up ids": (
+        f"<table><thead><tr><th><input type=checkbox><tbody>{ROW.format(1, 'Emma')}"
+        f"</i></button>{ROW.format(2, 'Dune')}",
+        [
+            "tick: Select all rows",
+            "tick: Select row (Emma)",
+            "click: trash icon (Emma)",
+            "tick: Select row (Dune)",
+            "click: trash icon (Dune)",
+        ],
+    ),
+    "a folded menu": ("<button><span style=opacity:0>Trials</span></button>", ["click: Trials"]),
+    "a hidden name that hides the shown one": (
+        "<button aria-label=btn-1>Pay</button><button aria-label='Delete Dune'>Delete</button>"
+        "<button aria-label=Options>more_vert</button>",
+        ["click: Pay", "click: Delete Dune", "click: Options"],
+    ),
+    "answers to a question": (
+        "<fieldset><legend>Gift wrap:</legend><label role=radio><input type=radio>Yes</label>",
+        ["tick: Yes (Gift wrap)"],
+    ),
+    "a list that also names itself by its value": (
+        "<b id=l>Size</b><div role=combobox id=s aria-labelledby='l s'>Large</div>",
+        ["choose: Size"],
+    ),
+    "one widget inside another": (
+        "<div role=combobox><input aria-label=Town></div><li role=menuitem><a href=/>Home</a>",
+        ["choose: Town", "click: Home"],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_controls_are_named_as_a_person_would_name_them(serve, name):
+    page, names = NAMED[name]
+    assert list(map(str, open_tab(serve({"/": page}).url).controls())) == names
+
+
+def offered(tab, step):
+    return [control.name for control in controls_for(Step(step), tab.controls())]
+
+
+def test_what_is_behind_a_dialog_is_not_offered_unless_the_dialog_is_about_cookies(serve):
+    page = f"<button>Delete</button><div style='{COVER}'><p>%s<button>OK</button></div>"
+    site = serve({"/": page % "Sure?", "/notice": page % "We use cookies."})
+    assert offered(open_tab(site.url), "Delete it") == ["OK"]
+    assert offered(open_tab(f"{site.url}/notice"), "Delete it") == ["Delete", "OK"]
+
+
+def test_an_app_that_fills_the_window_is_not_taken_for_a_dialog(serve):
+    page = f"<div style='{COVER};overflow:auto'><a href=/>Top</a><p style=height:200vh><p><a href=/b>End"
+    assert offered(open_tab(serve({"/": page}).url), "Carry on") == ["Top", "End"]
+
+
+def test_the_button_of_the_form_being_filled_in_is_offered_first(serve):
+    page = "<form><button>Find</button></form><form><input aria-label=Name><button>Add</button>"
+    tab = open_tab(serve({"/": page}).url)
+    assert offered(tab, "Send it") == ["Find", "Add"]
+    tab.act(Control("type", "Name"), "Ann")
+    assert offered(tab, "Send it") == ["Add", "Find"]

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from toolcourse.webtest.browser.origins import Origins
 from toolcourse.webtest.browser.tab import MAX_MENUS
 from toolcourse.webtest.browser.view import Control, Unclear, Unusable
-from toolcourse.webtest.choose import Chooser, controls_for, rival_of
+from toolcourse.webtest.choose import Chooser
 from toolcourse.webtest.export import flow_code, refusal_code
 from toolcourse.webtest.finding import FAILED, PASSED, Finding, judging
+from toolcourse.webtest.offer import controls_for, rival_of
 from toolcourse.webtest.plan import Plan
 from toolcourse.webtest.refusal import expect_refused
 from toolcourse.webtest.spec import Flow, Refusal, Spec, Step

@@ -1,14 +1,14 @@
-// Lists a frame's controls under the names that a person would give them. It follows text.js.
+// Lists a frame's controls, and says what stands in the way of one. It follows names.js.
 const roles = names => names.split(' ').map(name => `[role=${name}]`).join();
 const BOXES = `[type=checkbox], [type=radio], ${roles('checkbox radio switch')}`;
 const LISTS = 'select, [role=combobox], [aria-haspopup=listbox]';
-const BUTTONS = 'button, [type=submit], [type=button], [type=image], [type=reset]';
+const BUTTONS = 'button, input:is([type=submit], [type=button], [type=image], [type=reset])';
 const FIELDS = 'input, textarea, [contenteditable=""], [contenteditable=true]';
 const CLICKABLE = `a[href], summary, [onclick], [aria-haspopup],
   ${roles('button link tab menuitem option treeitem')}`;
 const CONTROLS = [BOXES, LISTS, BUTTONS, FIELDS, CLICKABLE].join();
+const ASIDES = `nav, aside, footer, #sidebar, ${roles('navigation menubar banner contentinfo')}`;
 const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog]';
-const textOf = element => linesOf(element).map(([line]) => line).join(' ');
 
 function elementsOf(root) {
   const children = childrenOf(root).filter(node => node.nodeType == Node.ELEMENT_NODE);
@@ -29,73 +29,21 @@ function faceOf(element) {
   return [...element.labels || [], ...wrappers].find(isDrawn);
 }
 
+const points = element => element && getComputedStyle(element).cursor == 'pointer';
 function actionOf(element) {
-  if (element.matches(BOXES)) return 'tick';
-  if (element.matches(LISTS)) return 'choose';
+  // A widget may wrap a real box or field in a drawn one, and is listed once.
+  if (element.matches(BOXES)) return within(parentOf(element), BOXES) ? '' : 'tick';
+  if (element.matches('input[aria-haspopup=dialog]')) return 'type';  // A date with its calendar.
+  if (element.matches(LISTS)) return [...element.querySelectorAll(FIELDS)].some(faceOf) ? '' : 'choose';
+  if (element.matches(FIELDS) && (within(element, LISTS) || (element.readOnly && points(element)))) {
+    return 'choose';
+  }
   if (element.matches(BUTTONS)) return 'click';
   if (element.matches(FIELDS)) return element.type == 'file' ? '' : 'type';
   if (element.matches(CLICKABLE)) return 'click';
   // Scripts make buttons out of anything, and only the pointer's shape shows it.
-  const points = each => each && getComputedStyle(each).cursor == 'pointer';
   const isPart = () => within(element, `${CONTROLS}, label`) || element.querySelector(CONTROLS);
   return points(element) && !points(parentOf(element)) && !isPart() ? 'click' : '';
-}
-
-// The text just before a field that has no label.
-function captionOf(element) {
-  for (const part of ancestors(element).slice(0, 5)) {
-    const before = part.previousElementSibling;
-    if (before?.matches(FIELDS) || before?.querySelector(FIELDS)) return '';
-    const text = tidy(part.previousSibling?.data) || (before && textOf(before));
-    if (text) return text;
-  }
-}
-
-function nameOf(element, action) {
-  const ids = element.getAttribute('aria-labelledby')?.split(' ') || [];
-  const labelledBy = ids.map(id => element.getRootNode().getElementById(id)?.textContent).join(' ');
-  const isField = action == 'type' || action == 'choose';
-  // A label's later lines are hints and error messages, which come and go.
-  const label = element.labels?.[0] && linesOf(element.labels[0])[0]?.[0];
-  const names = [
-    labelledBy, element.ariaLabel, label, !isField && textOf(element),
-    element.matches(BUTTONS) && element.value, element.placeholder, element.title, element.alt,
-    element.querySelector('[alt]')?.alt, element.querySelector('[aria-label]')?.ariaLabel,
-    action == 'tick' && element.nextSibling?.textContent, isField && captionOf(element),
-    element.name, element.id, element.type,
-  ];
-  const name = names.map(each => typeof each == 'string' && tidy(each)).find(Boolean) || '';
-  return name.replace(/^\* ?|[ :：*]+$/g, '').slice(0, 80);
-}
-
-// Twins are told apart by the row or card that each is in: "Add to basket (Blue teapot)".
-function placeOf(control, twins) {
-  const others = twins.filter(twin => twin != control).flatMap(twin => ancestors(twin.element));
-  const own = ancestors(control.element).filter(each => !others.includes(each));
-  for (const part of own.slice(1)) {
-    const lines = linesOf(part).filter(([line]) => !line.startsWith(control.name));
-    const line = lines.find(([, kind]) => kind == 'heading') || lines[0];
-    if (line && (part == own.at(-1) || part.matches('tr, li, article, fieldset, form'))) {
-      return line[0].slice(0, 40);
-    }
-  }
-}
-
-function nameTwins(controls) {
-  const buttons = controls.filter(each => each.submits).map(each => each.name);
-  for (const link of controls.filter(each => each.isLink && buttons.includes(each.name))) {
-    link.name += ' (link)';  // Such as "Sign in" in the menu, above the form's own button.
-  }
-  for (const twins of Map.groupBy(controls, each => `${each.action} ${each.name}`).values()) {
-    const isOneLink = twins.every(twin => twin.address && twin.isLink
-      && twin.address == twins[0].address && !twin.address.endsWith('#'));
-    if (twins.length == 1 || isOneLink) continue;
-    const places = twins.map(twin => placeOf(twin, twins));
-    twins.forEach((twin, index) => {
-      const isClear = places[index] && places.indexOf(places[index]) == index;
-      twin.name += ` (${isClear ? places[index] : index + 1})`;
-    });
-  }
 }
 
 function topAt(element) {
@@ -109,7 +57,36 @@ const everything = () => document.body && innerWidth ? elementsOf(document.body)
 const isNotice = element => (element.matches(DIALOGS) || floats(element))
   && CONSENT.test(textOf(element)) && !element.querySelector('input:not([type=checkbox], [type=hidden])');
 
-let listed = [];
+// Many dialogs do not say that they are one, but they all dim the page with a sheet of its size.
+function markThoseBehind(controls) {
+  const isSheet = each => floats(each) && each.offsetWidth >= innerWidth * 0.9
+    && each.offsetHeight >= innerHeight * 0.9 && !each.querySelector('iframe');
+  const sheet = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(isSheet);
+  if (!sheet || consentButton()) return;
+  const tops = controls.map(({element}) => topAt(faceOf(element)));
+  if (!controls.some(({element}, index) => sheet.contains(tops[index]) && !sheet.contains(element))) return;
+  const inFront = controls.filter(({element}, index) => faceOf(element).contains(tops[index]));
+  const layers = inFront.flatMap(({element}) => ancestors(element).filter(floats));
+  for (const control of controls) {
+    control.facts.behind = !inFront.includes(control) && !layers.some(each => each.contains(control.element));
+  }
+}
+
+const isSubmit = element => Boolean(element.form) && ['submit', 'image'].includes(element.type);
+function roleOf(element) {
+  if (within(element, 'thead')) return 'columnheader';
+  return element.role || (element.matches('a') ? 'link' : '');
+}
+
+// A step is most likely about the form that is being filled in, or what the last step brought up.
+const edited = new WeakSet();
+addEventListener('input', event => {
+  const field = event.composedPath()[0];
+  edited.add(field).add(field.form || field);
+}, true);
+let listed = [], listedBefore;
+const noteControls = () => void (listedBefore = new Set(listed.map(control => control.element)));
+
 function listControls() {
   const all = everything(), forms = all.filter(element => element.matches('form'));
   const modal = all.findLast(e => e.matches(':modal, [aria-modal=true]') && isDrawn(e) && !isNotice(e));
@@ -124,20 +101,28 @@ function listControls() {
       element, action, name: nameOf(element, action),
       password: element.type == 'password' || style.webkitTextSecurity != 'none',
       form: forms.indexOf(element.form || within(element, 'form')),
-      submits: Boolean(element.form) && ['submit', 'image'].includes(element.type),
+      submits: isSubmit(element),
       isLink: element.matches('a[href]'),
       address: String(element.href || element.form?.getAttribute('action') || ''),
       ticked: element.checked || element.ariaChecked == 'true',
       focused: element.matches('input:focus'),
       facts: {
         ...Object.fromEntries(facts.map(fact => [fact, element[fact]])),
+        role: roleOf(element),
+        aside: Boolean(within(element, ASIDES)),
+        edited: edited.has(element) || edited.has(element.form) && isSubmit(element),
+        isNew: Boolean(listedBefore) && !listedBefore.has(element),
         filled: Boolean(element.value),
         required: element.required || element.ariaRequired == 'true',
         options: [...element.options || []].filter(o => o.value && !o.disabled).map(o => tidy(o.label)),
       },
     });
   }
-  listed = listed.filter(control => control.name);
+  const names = new Map(listed.map(control => [control.element, control.name]));
+  const wrappers = new Set(listed.flatMap(({element, name}) =>
+    ancestors(element).slice(1).filter(each => names.get(each) == name)));
+  listed = listed.filter(control => control.name && !wrappers.has(control.element));
+  markThoseBehind(listed);
   nameTwins(listed);
   return listed.map(({element, ...control}) => control);
 }
@@ -185,12 +170,19 @@ function menuOpeners() {
     .map(element => ({element, clicks: element.matches(OPENERS)}));
 }
 
-const optionsShown = () => everything().filter(e => e.matches('[role=option], [class*=option]') && isDrawn(e));
+// Not every drawn list marks its options, so whatever appears as it opens may be one.
+let drawnBefore = new Set();
+const noteWhatIsDrawn = () => void (drawnBefore = new Set(everything().filter(isDrawn)));
+function option(text) {
+  const isOption = each => each.matches('[role=option], [class*=option]') || !drawnBefore.has(each);
+  const says = each => textOf(each).toLowerCase() == text.toLowerCase();
+  return everything().findLast(each => text && isOption(each) && isDrawn(each) && says(each));
+}
 
 window.__toolcourse = {
-  look, startClock, beginAction, listControls, faceOf, obstacleTo, overlayText, consentButton,
-  menuOpeners,
+  look, startClock, listControls, faceOf, obstacleTo, overlayText, consentButton,
+  menuOpeners, noteWhatIsDrawn, option,
+  beginAction: () => (beginAction(), noteControls()),
   element: index => listed[index].element,
-  option: text => optionsShown().findLast(e => textOf(e).toLowerCase() == text.toLowerCase()),
   leaveField: () => everything().find(element => element.matches(`:is(${FIELDS}):focus`))?.blur(),
 };

@@ -14,6 +14,7 @@ from toolcourse.webtest.browser.traffic import Traffic
 from toolcourse.webtest.browser.view import Control, Unclear, View, contains, plain
 
 SCRIPT = (Path(__file__).parent / "text.js").read_text(encoding="utf-8")
+SCRIPT += (Path(__file__).parent / "names.js").read_text(encoding="utf-8")
 SCRIPT += (Path(__file__).parent / "controls.js").read_text(encoding="utf-8")
 PATIENCE = 20.0  # Seconds for the site to answer.
 SOON = 2.6  # Between steps, wait for the page's timers that are due within these seconds.
@@ -65,7 +66,7 @@ class PageReader:
         return any(contains(seen, text) for seen in [self.text(), *self.traffic.flashes])
 
     def controls(self) -> list[Control]:
-        return list(self._places())
+        return list(self.places())
 
     def settle(self, horizon: float = LATE, until: Callable[[], object] | None = None) -> bool:
         """Wait until the page is at rest, or `until` is true. False if neither came in time."""
@@ -125,7 +126,7 @@ class PageReader:
     def overlay(self) -> str:
         return str(self._ask(self.page.main_frame, "overlayText") or "")
 
-    def _places(self) -> dict[Control, tuple[Frame, int]]:
+    def places(self) -> dict[Control, tuple[Frame, int]]:
         """Each visible control, with its frame and its number there."""
         places: dict[Control, tuple[Frame, int]] = {}
         for frame_number, frame in enumerate([] if self.traffic.loading else self._frames()):

@@ -50,7 +50,7 @@ class Tab(PageReader):
         """Wait for a control, and look for it in the page's menus."""
 
         def is_there() -> bool:
-            return _as_listed(control) in self._places()
+            return _as_listed(control) in self.places()
 
         if self.wait_for(is_there):
             return True
@@ -103,13 +103,13 @@ class Tab(PageReader):
 
     def leave_field(self) -> None:
         """Some forms check a field, or wake their button, only when the cursor leaves it."""
-        if Control("press", "Enter") in self._places():
+        if Control("press", "Enter") in self.places():
             self._tell_frames("startClock")
             self._tell_frames("leaveField")
             self.settle(SOON)
 
     def element(self, control: Control) -> ElementHandle | None:
-        places = self._places()
+        places = self.places()
         if _as_listed(control) not in places:
             return None
         frame, number = places[_as_listed(control)]
@@ -136,13 +136,13 @@ class Tab(PageReader):
             self.context.close()
 
     def _prepare(self, control: Control, name: str, secret: bool) -> ElementHandle:
-        places = self._places()
+        places = self.places()
         if control.action == "click" and Control("press", "Enter") in places:
             # Left to the click itself, a message about the field could move the button away.
             in_form = any(c == control and c.facts["type"] in ("submit", "button") for c in places)
             if in_form:
                 self.leave_field()
-                places = self._places()
+                places = self.places()
         listed = next((each for each in places if each == _as_listed(control)), None)
         if listed is None:
             raise Unclear(f"{name} is not on the page.")
@@ -215,6 +215,7 @@ class Tab(PageReader):
             raise missing
         # A list that scripts draw: open it, and type if that is how it finds its options.
         frame = element.owner_frame() or self.page.main_frame
+        self._ask(frame, "noteWhatIsDrawn")
         self._click(element)
         self.settle(SOON)
         can_type = element.evaluate("e => e.matches('input') && !e.readOnly")
@@ -223,6 +224,9 @@ class Tab(PageReader):
         self.wait_for(lambda: not text or _element(frame, "option", text))
         if option := _element(frame, "option", text):
             option.click(no_wait_after=True)
+            self.settle(SOON)
+            if option.is_visible():  # A list that takes several values stays open, over the form.
+                self.page.keyboard.press("Tab")
         elif not can_type:
             raise missing
 
