@@ -62,19 +62,18 @@ def test_a_password_that_the_page_repeats_reaches_no_model_and_no_file(serve, tm
 
 
 @pytest.mark.parametrize(
-    ("pick", "fits", "chosen"),
+    ("pick", "chosen"),
     [
-        ("Go", True, Control("click", "Go")),
-        ("Go", False, None),
-        ("Go (tick)", True, Control("tick", "Go")),
-        ("News (turn off)", True, Control("untick", "News")),
-        ("none", True, None),
-        ("none (click)", True, Control("click", "none")),
-        ("Delete all", True, None),
+        ("Go", Control("click", "Go")),
+        ("Go (tick)", Control("tick", "Go")),
+        ("News (turn off)", Control("untick", "News")),
+        ("none", None),
+        ("none (click)", Control("click", "none")),
+        ("Delete all", None),
     ],
 )
-def test_the_models_call_is_held_to_the_controls(pick, fits, chosen):
-    script = Script(json.dumps({"control": pick, "fits": fits}))
+def test_the_models_call_is_held_to_the_controls(pick, chosen):
+    script = Script(json.dumps({"control": pick}))
     choose = model_chooser(script.client(), "scripted")
     boxes = [Control("tick", "Go"), Control("tick", "News"), Control("untick", "News")]
     controls = [Control("click", "Go"), Control("click", "none"), *boxes]

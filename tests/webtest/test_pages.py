@@ -69,9 +69,9 @@ PAGES = {
         ["Terms", 'Country "France"', "Go"],
     ),
     "a list with no roles, which stays open over the form": (
-        f"""<input readonly style=cursor:pointer aria-label=Skills onclick="list.hidden = false"
-        onkeydown="list.hidden = true"><p>SQL</p>{GO}<script>go.disabled = true</script>
-        <ul id=list hidden style="{COVER}" onmousedown="return go.disabled = false"><li>SQL</ul>""",
+        f"""<input readonly style=cursor:pointer aria-label=Skills onclick="menu.hidden = false"
+        onkeydown="menu.hidden = true"><p>SQL</p>{GO}<script>go.disabled = true</script>
+        <ul id=menu hidden style="{COVER}" onmousedown="return go.disabled = false"><li>SQL</ul>""",
         ['Skills "SQL"', "Go"],
     ),
     "a list and the Enter key": (
@@ -125,7 +125,7 @@ def test_only_what_a_person_sees_is_read(serve):
     assert list(map(str, tab.controls())) == ["type: Box", "click: More"]
 
 
-ROW = "<tr><td>{0}<td><input type=checkbox id=box-{0}><td>{1}<td><button><i class='fa fa-trash fa-lg'>"
+ROW = "<tr><td>{0}<td><input type=checkbox id=b{0}><td>{1}<td><button><i class='fa-trash fa-lg'>"
 NAMED = {
     "a label that is not tied to its field": (
         "<div><label>Mobile:</label><div><div><input placeholder='Please input'>",
@@ -185,7 +185,8 @@ def test_what_is_behind_a_dialog_is_not_offered_unless_the_dialog_is_about_cooki
 
 
 def test_an_app_that_fills_the_window_is_not_taken_for_a_dialog(serve):
-    page = f"<div style='{COVER};overflow:auto'><a href=/>Top</a><p style=height:200vh><p><a href=/b>End"
+    links = "<a href=/>Top</a><p style=height:200vh><p><a href=/b>End"
+    page = f"<div style='{COVER};overflow:auto'>{links}"
     assert offered(open_tab(serve({"/": page}).url), "Carry on") == ["Top", "End"]
 
 

@@ -10,14 +10,18 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 Chooser = Callable[[Step, list[Control]], Control | None]
-# A small model that is offered "none" up front takes it too often, so it picks and then judges.
-QUESTION = """A web page has these controls:
+# The step comes twice, so that the model reads the list with it in mind. Worked examples, or
+# reasons before the answer, made the reference model's choices worse.
+QUESTION = """The user wants to: {step}
+
+The web page has these controls:
 {controls}
 
 The user wants to: {step}
 
-Which control should they use? And is it for what the user wants, or for something else? \
-Reply in JSON: {{"control": its name, "fits": true or false}}"""
+Which control should they use? It may be worded differently. Reply in JSON: \
+{{"control": its name}}. Only if the page has no such feature at all, reply \
+{{"control": "none"}}."""
 ROLES = {
     "link": "link",
     "tab": "tab",
@@ -31,7 +35,7 @@ FIELD_TYPES = ("date", "time", "number", "search", "email", "password")
 def model_chooser(client: "OpenAI", model: str) -> Chooser:
     """A chooser that asks a model for one call, held to the controls or "none".
 
-    The call is forced and there is one tool, so the model writes only its arguments.
+    The call is forced and there is one tool, so the model writes only its argument.
     """
     from toolcourse.forms import fill_form, strict_object  # A saved plan loads no model code.
 
@@ -39,10 +43,9 @@ def model_chooser(client: "OpenAI", model: str) -> Chooser:
         labels = _labelled(controls)
         lines = [f"- {label} [{_kind(control, step)}]" for label, control in labels.items()]
         question = QUESTION.format(controls="\n".join(lines), step=step.text)
-        control = {"type": "string", "enum": [*labels, "none"]}
-        schema = strict_object(control=control, fits={"type": "boolean"})
+        schema = strict_object(control={"type": "string", "enum": [*labels, "none"]})
         reply = fill_form(client, model, schema, question)
-        return labels.get(reply["control"]) if reply and reply["fits"] else None
+        return labels.get(reply["control"]) if reply else None
 
     return choose
 

@@ -1,4 +1,4 @@
-"""Narrow and order a page's controls for a step, before a model is asked. No verdict comes of it."""
+"""Narrow and order a page's controls for a step, before a model is asked."""
 
 import re
 from collections import Counter
@@ -10,7 +10,8 @@ from toolcourse.webtest.spec import Step
 MAX_CONTROLS = 60
 ENTER_KEY = re.compile("enter|return|回车", re.I)
 WORD = re.compile(r"[一-鿿]|[^\W_一-鿿]+")  # Chinese has no spaces, so each character counts.
-SMALL_WORDS = "a an as at by for from go her his i in is it its my of on open or the them this to with"
+SMALL_WORDS = """a an as at by for from go her his i in is it its my of on open or the them this to
+with"""
 
 
 def controls_for(step: Step, controls: list[Control], secret: bool = False) -> list[Control]:

@@ -110,9 +110,8 @@ function questionOf(radio) {
 }
 
 // The lines of the row or card that a control is in, with the most telling first.
-function linesAround(control, twins) {
-  const others = new Set(twins.filter(twin => twin != control).flatMap(twin => ancestors(twin.element)));
-  const own = ancestors(control.element).filter(each => !others.has(each));
+function linesAround(control, twinsIn) {
+  const own = ancestors(control.element).filter(each => twinsIn.get(each).length == 1);
   const parts = own.slice(1).filter(part => part == own.at(-1) || part.matches('tr, li, article, fieldset, form'));
   const rank = ([line, kind]) => kind == 'heading' ? 0 : LETTER.test(line) ? 1 : 2;
   return parts.flatMap(part => linesOf(part).sort((a, b) => rank(a) - rank(b)))
@@ -130,7 +129,8 @@ function nameTwins(controls) {
     const isOneLink = twins.every(twin => twin.address && twin.isLink
       && twin.address == twins[0].address && !twin.address.endsWith('#'));
     if (twins.length == 1 || isOneLink) continue;
-    const around = twins.map(twin => [...new Set(linesAround(twin, twins))]);
+    const twinsIn = Map.groupBy(twins.flatMap(twin => ancestors(twin.element)), each => each);
+    const around = twins.map(twin => [...new Set(linesAround(twin, twinsIn))]);
     const uses = Map.groupBy(around.flat(), line => line);
     twins.forEach((twin, index) => {
       twin.name += ` (${around[index].find(line => uses.get(line).length == 1) || index + 1})`;
