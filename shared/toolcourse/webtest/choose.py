@@ -79,7 +79,7 @@ def _kind(control: Control, step: Step) -> str:
             has_it = value.casefold() in map(str.casefold, facts.get("options", []))
             return f'drop-down list, has "{value}"' if has_it else "drop-down list"
         case "click" if control.submits:
-            return "button, submits what they entered" if facts.get("edited") else "submit button"
+            return "button, submits the form" if facts.get("edited") else "submit button"
         case "click":
             return ROLES.get(facts.get("role", ""), "button")
         case "press":

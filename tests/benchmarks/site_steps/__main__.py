@@ -1,6 +1,6 @@
 """How often a step in plain words finds its control, on apps that we did not write.
 
-    python -m tests.benchmarks.site_steps [held_out] [development]
+    python -m tests.benchmarks.site_steps [development]
 
 Each app is walked once, always by the right control, so that one miss does not cause others.
 The model and the matcher then choose among the controls that the agent listed for each step.
@@ -49,5 +49,5 @@ def main(name):
         print(f"| {app} | {' | '.join(map(str, numbers))} |")
 
 
-for name in sys.argv[1:] or SETS:
+for name in sys.argv[1:] or ["held_out"]:
     main(name)
