@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.webtest.kit import flow, run, verdicts
-from toolcourse.webtest import Control, Plan, Step, open_tab
+from toolcourse.webtest import Control, Plan, Step, draft_spec, open_tab
 from toolcourse.webtest.offer import controls_for
 
 pytestmark = pytest.mark.browser
@@ -196,3 +196,18 @@ def test_the_button_of_the_form_being_filled_in_is_offered_first(serve):
     assert offered(tab, "Send it") == ["Find", "Add"]
     tab.act(Control("type", "Name"), "Ann")
     assert offered(tab, "Send it") == ["Add", "Find"]
+
+
+def test_a_draft_reads_drawn_widgets_and_leaves_a_tables_boxes_alone(serve):
+    page = """<form><input role=spinbutton min=-Infinity max=9 aria-label=Days>
+    <div role=radiogroup aria-label=Paid><b role=radio>Weekly</b> <b role=radio>Monthly</b></div>
+    <div role=radiogroup aria-label=Desk><b role=radio>Own</b></div><button>Hire</button></form>
+    <table><tr><td><input type=checkbox><td><button>Delete</button></table>"""
+    (form,) = draft_spec(serve({"/": page}).url).forms
+    assert [step.text for step in form.flow.steps] == [
+        'Type "9" for Days',
+        "Tick Weekly (Paid)",
+        "Tick Own (Desk)",
+        "Click Hire",
+    ]
+    assert [c.refusal.text for c in form.changes if c.why == "Out of range"] == ["10"]

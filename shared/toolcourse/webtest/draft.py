@@ -149,7 +149,8 @@ def _draft_form(controls: list[Control], start: str, names: list[str]) -> Drafte
         is_second = is_radio and any(f.facts["name"] == control.facts["name"] for f in fields)
         if step_for(control) and not is_second:
             fields.append(control)
-    if not fields:
+    # Boxes alone, outside any form, select a table's rows, and the next button may delete them.
+    if not fields or all(field.action == "tick" and field.form[1] < 0 for field in fields):
         return None
     later = [c for c in controls[controls.index(fields[-1]) :] if c.action == "click"]
     buttons = [c for c in later if c.submits] or [c for c in later if not c.link]

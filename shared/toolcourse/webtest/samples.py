@@ -86,6 +86,8 @@ def changes_for(fields: list[Control]) -> list[Change]:
 
 
 def _kind(field: Control) -> str:
+    if field.facts["role"] == "spinbutton":
+        return "number"
     is_email = field.facts["type"] == "text" and re.search("e-?mail", field.name, re.I)
     return "email" if is_email else str(field.facts["type"])
 

@@ -1,6 +1,7 @@
-// Lists a frame's controls, and says what stands in the way of one. It follows names.js.
+// Lists a frame's controls, and says what stands in the way of one. It comes after text.js and names.js.
 const roles = names => names.split(' ').map(name => `[role=${name}]`).join();
-const BOXES = `[type=checkbox], [type=radio], ${roles('checkbox radio switch')}`;
+const RADIOS = '[type=radio], [role=radio]';
+const BOXES = `${RADIOS}, [type=checkbox], ${roles('checkbox switch')}`;
 const LISTS = 'select, [role=combobox], [aria-haspopup=listbox]';
 const BUTTONS = 'button, input:is([type=submit], [type=button], [type=image], [type=reset])';
 const FIELDS = 'input, textarea, [contenteditable=""], [contenteditable=true]';
@@ -87,6 +88,23 @@ addEventListener('input', event => {
 let listed = [], listedBefore;
 const noteControls = () => void (listedBefore = new Set(listed.map(control => control.element)));
 
+function factsOf(element) {
+  const {minLength, maxLength, pattern} = element, isRadio = element.matches(RADIOS);
+  const [min, max] = [element.min, element.max].map(limit => /Infinity/.test(limit) ? '' : limit);
+  return {
+    min, max, minLength, maxLength, pattern,
+    type: isRadio ? 'radio' : element.type,
+    name: element.name || (isRadio ? questionOf(element) : ''),
+    role: roleOf(element),
+    aside: Boolean(within(element, ASIDES)),
+    edited: edited.has(element) || edited.has(element.form) && isSubmit(element),
+    isNew: Boolean(listedBefore) && !listedBefore.has(element),
+    filled: Boolean(element.value),
+    required: element.required || element.ariaRequired == 'true',
+    options: [...element.options || []].filter(o => o.value && !o.disabled).map(o => tidy(o.label)),
+  };
+}
+
 function listControls() {
   const all = everything(), forms = all.filter(element => element.matches('form'));
   const modal = all.findLast(e => e.matches(':modal, [aria-modal=true]') && isDrawn(e) && !isNotice(e));
@@ -96,7 +114,6 @@ function listControls() {
     const action = actionOf(element), face = action && faceOf(element);
     if (!face || isBehind(face) || (action == 'type' && element.readOnly && element.value)) continue;
     const style = getComputedStyle(element);
-    const facts = ['type', 'required', 'min', 'max', 'minLength', 'maxLength', 'pattern', 'name'];
     listed.push({
       element, action, name: nameOf(element, action),
       password: element.type == 'password' || style.webkitTextSecurity != 'none',
@@ -106,16 +123,7 @@ function listControls() {
       address: String(element.href || element.form?.getAttribute('action') || ''),
       ticked: element.checked || element.ariaChecked == 'true',
       focused: element.matches('input:focus'),
-      facts: {
-        ...Object.fromEntries(facts.map(fact => [fact, element[fact]])),
-        role: roleOf(element),
-        aside: Boolean(within(element, ASIDES)),
-        edited: edited.has(element) || edited.has(element.form) && isSubmit(element),
-        isNew: Boolean(listedBefore) && !listedBefore.has(element),
-        filled: Boolean(element.value),
-        required: element.required || element.ariaRequired == 'true',
-        options: [...element.options || []].filter(o => o.value && !o.disabled).map(o => tidy(o.label)),
-      },
+      facts: factsOf(element),
     });
   }
   const names = new Map(listed.map(control => [control.element, control.name]));

@@ -1,4 +1,5 @@
-// Gives each control the name that a person would give it. It follows text.js.
+// Gives each control the name that a person would give it. It shares a scope with text.js and
+// controls.js.
 const LETTER = /\p{L}/u;
 const textOf = element => linesOf(element).map(([line]) => line).join(' ');
 const firstOf = texts => texts.map(each => typeof each == 'string' && tidy(each)).find(Boolean) || '';
@@ -28,7 +29,7 @@ function captionOf(element) {
     const before = part.previousElementSibling;
     if (!before || !before.checkVisibility() || actionOf(before) == 'click') continue;
     if (partsOf(before).some(each => each.matches(`${FIELDS}, ${LISTS}, ${BOXES}`))) {
-      if (isBeside(before, element)) continue;
+      if (overlap(before, element)) continue;
       break;
     }
     const text = linesOf(before)[0]?.[0];
@@ -39,7 +40,7 @@ function captionOf(element) {
 }
 
 // Whether the two are drawn over each other, as the parts of one widget are.
-function isBeside(one, other) {
+function overlap(one, other) {
   const [a, b] = [one, other].map(each => each.getBoundingClientRect());
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
@@ -98,7 +99,7 @@ function nameOf(element, action) {
     // An id with a number in it was probably made up for this visit.
     element.name, !/\d/.test(element.id) && element.id, element.type,
   ]);
-  const question = element.matches('[type=radio], [role=radio]') && trimmed(questionOf(element));
+  const question = element.matches(RADIOS) && trimmed(questionOf(element));
   return trimmed(name) + (question && question != trimmed(name) ? ` (${question})` : '');
 }
 
