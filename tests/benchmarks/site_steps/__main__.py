@@ -4,7 +4,7 @@
 
 Each app is walked once, always by the right control, so that one miss does not cause others.
 The model and the matcher then choose among the controls that the agent listed for each step.
-The recordings quote the apps, so they stay in the cache, and the first run needs the model.
+The recordings quote the apps, so they stay in the cache. Pages vary, so it needs the model.
 """
 
 import sys
@@ -43,7 +43,7 @@ def main(name):
         scores = score("Model", by_model, cases), score("Matcher", match_words, cases)
         rows[app] = (len(cases), usable, *scores)
     rows["All"] = tuple(map(sum, zip(*rows.values(), strict=True)))
-    print(f"| App ({name}) | Steps | Within reach | Right with the model | With the matcher |")
+    print("| App | Steps | Within reach | Right with the model | With the matcher |")
     print("|---|---|---|---|---|")
     for app, numbers in rows.items():
         print(f"| {app} | {' | '.join(map(str, numbers))} |")
