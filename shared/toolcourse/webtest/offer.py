@@ -52,7 +52,8 @@ def _likeliest_first(step: Step, controls: list[Control]) -> list[Control]:
         score = sum(1 / uses[stem] for stem in sorted(said & _stems(control.name)))
         if control.facts.get("edited"):
             score += 1 if control.submits else -0.2
-        return score + 0.2 * control.facts.get("isNew", 0) - 0.1 * control.facts.get("aside", 0)
+        score += 0.2 if control.facts.get("isNew") else 0
+        return score - (0.1 if control.facts.get("aside") else 0)
 
     return sorted(controls, key=likelihood, reverse=True)
 
