@@ -126,3 +126,9 @@ def test_a_sign_in_on_two_pages(serve):
 )
 def test_which_control_signs_out(name, address, found):
     assert bool(sign_out_control([Control("click", name, address=address)])) == found
+
+
+def test_a_message_with_a_curly_quote_is_the_same_when_a_script_draws_it(serve):
+    drawn = "<script>setTimeout(() => document.body.prepend('It isn’t right'), 100)</script>"
+    pages = login_pages(error=lambda name: "It isn’t right" if name == "ann" else drawn)
+    assert verdicts(check(serve(pages), rule("same_error"))) == [PASSED]

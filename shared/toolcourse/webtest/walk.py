@@ -17,7 +17,6 @@ from toolcourse.webtest.browser.view import (
     Unclear,
     View,
     contains,
-    plain,
     without_numbers,
 )
 
@@ -114,7 +113,7 @@ class Walk:
 
     def describe(self) -> str:
         view, traffic = self.tab.look(), self.tab.traffic
-        lines = dict.fromkeys([*view.lines, *map(plain, "\n".join(traffic.flashes).splitlines())])
+        lines = dict.fromkeys([*view.lines, *"\n".join(traffic.flashes).splitlines()])
         new = [line for line in lines if line not in self.before.lines]
         said = view.complaint or " ".join(new)
         if len(said) > 200:

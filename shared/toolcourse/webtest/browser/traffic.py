@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Error, Request, Response
 
+from toolcourse.webtest.browser.view import plain
+
 CALLS = ("fetch", "xhr")
 # How the browser reports a request that the origin guard's proxy hung up on.
 HUNG_UP = ("ERR_EMPTY_RESPONSE", "ERR_CONNECTION_", "ERR_TUNNEL_", "ERR_PROXY_", "ERR_SOCKET_")
@@ -82,7 +84,8 @@ class Traffic:
 
     def _on_console(self, message: ConsoleMessage) -> None:
         if message.text.startswith("toolcourse: "):
-            self.flashes.append(message.text.removeprefix("toolcourse: "))
+            lines = message.text.removeprefix("toolcourse: ").splitlines()
+            self.flashes.append("\n".join(map(plain, lines)))  # As a view's lines are.
 
 
 def _loads_page(request: Request) -> bool:
