@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.webtest.kit import FORM, SECRET, login_pages, run, verdicts
-from toolcourse.webtest import Control, Plan
-from toolcourse.webtest.login.form import sign_out_control
+from toolcourse.webtest import Control, Plan, open_tab
+from toolcourse.webtest.login.form import send_form, sign_out_control
 
 pytestmark = pytest.mark.browser
 
@@ -128,7 +128,9 @@ def test_which_control_signs_out(name, address, found):
     assert bool(sign_out_control([Control("click", name, address=address)])) == found
 
 
-def test_a_message_with_a_curly_quote_is_the_same_when_a_script_draws_it(serve):
-    drawn = "<script>setTimeout(() => document.body.prepend('It isn’t right'), 100)</script>"
-    pages = login_pages(error=lambda name: "It isn’t right" if name == "ann" else drawn)
-    assert verdicts(check(serve(pages), rule("same_error"))) == [PASSED]
+def test_a_message_with_a_curly_quote_counts_once(serve):
+    # The timer keeps the page busy until the new text has also been reported as it appeared.
+    draws = "event.preventDefault(); this.before('It isn’t right'); setTimeout(() => 0, 500)"
+    tab = open_tab(serve({"/": (FORM % "").replace("<form", f'<form onsubmit="{draws}"')}).url)
+    attempt = tab.run(lambda tab: send_form(tab, "ann", "wrong", secret=False))
+    assert attempt.messages == ["It isn't right"]
