@@ -4,103 +4,111 @@
 # `click`, `type`, `choose` or `tick` is a Playwright selector for the right control (any match is
 # right). A step with none of these asks for something that the page does not have.
 # `then` is text that the page shows after the step, which proves that the label is right.
-Django admin, other pages:
+Django admin, a library:
   start: /admin/
   steps:
-    - {say: Fill in the username with "admin", type: "#id_username"}
-    - {say: Use the password "Walnut-Canal-58", type: "#id_password"}
-    - {say: Tick the box to stay signed in}
-    - {say: Log in, click: "[type=submit]", then: Site administration}
-    - {say: Create a group, click: "a[href$='/group/add/']", then: Available permissions}
-    - {say: Name the group "Editors", type: "#id_name"}
-    - {say: Filter the available permissions by "flat page", type: "#id_permissions_input"}
-    - {say: Grant all the permissions that are listed, click: "#id_permissions_add_all"}
-    - {say: Save it and carry on editing, click: "[name=_continue]", then: You may edit it again}
-    - {say: See the history of this group, click: a.historylink, then: Change history}
-    - {say: Add a flat page, click: "a[href$='/flatpage/add/']", then: Advanced options}
-    - {say: Type "/about/" as the page's address, type: "#id_url"}
-    - {say: Give it the title "About us", type: "#id_title"}
-    - {say: Write "We sell teapots." as the body text, type: "#id_content"}
-    - {say: Choose "example.com" as the site, choose: "#id_sites"}
-    - {say: Expand the advanced options, click: summary, then: Template name}
-    - {say: Let only signed-in users see the page, tick: "#id_registration_required"}
-    - {say: Save and go back to the list, click: "[name=_save]", then: Select flat page to change}
-    - {say: Export the list as CSV}
-    - {say: Show only the pages that require registration, click: "#changelist-filter a[href*='registration_required__exact=1']", then: Clear all filters}
-    - {say: Go to the list of redirects, click: "a[href$='/redirects/redirect/']", then: Select redirect to change}
-    - {say: Add a redirect, click: "a[href$='/redirect/add/']", then: Redirect from}
-    - {say: Pick the site "example.com", tick: "#id_site_0"}
-    - {say: Enter "/company/" as the old path, type: "#id_old_path"}
-    - {say: Redirect it to "/about/", type: "#id_new_path"}
-    - {say: Click "Save and add another", click: "[name=_addanother]", then: You may add another redirect}
-    - {say: Open the form for changing my password, click: "a[href$='/password_change/']", then: Old password}
-    - {say: Type "Walnut-Canal-58" as the current password, type: "#id_old_password"}
-    - {say: Type "Harbour-Lantern-74" as the new password, type: "#id_new_password1"}
-    - {say: Repeat the new password "Harbour-Lantern-74", type: "#id_new_password2"}
-    - {say: Submit the password change, click: "#content [type=submit]", then: Your password was changed}
-doccano:  # Built on Vuetify. Its side menu is open only in a window at least 1264 pixels wide.
-  start: /auth
-  steps:
-    - {say: Enter the username "admin", type: "[name=username]"}
-    - {say: Type "Walnut-Canal-58" as the password, type: "[name=password]"}
-    - {say: Sign in, click: "main button:has-text('Login')", then: Rows per Page}
-    - {say: Start a new project, click: "main button:has-text('Create')", then: Create a project}
-    - {say: Make it a sequence labeling project, click: ".v-item-group .v-card:has-text('Sequence Labeling')", then: Allow overlapping}
-    - {say: Call the project "Place names", type: ".v-input:has-text('Project name') input"}
-    - {say: Type "Cities in news stories" as the description, type: ".v-input:has-text('Description') input"}
-    - {say: Set the deadline to "2030-05-01"}
-    - {say: Shuffle the order of the documents, tick: ".v-input--checkbox:has-text('Randomize') .v-input--selection-controls__input, label:has-text('Randomize')"}
-    - {say: Create the project, click: "main button:has-text('Create')", then: Welcome to Doccano}
-    - {say: Go to the labels, click: "nav .v-list-item:has-text('Labels')", then: Shortkey}
-    - {say: Open the actions menu, click: "button:has-text('Actions')", then: Import Labels}
-    - {say: Click "Create Label", click: "[role=menuitem]:has-text('Create Label')", then: Label name}
-    - {say: Name the label "City", type: ".v-input:has-text('Label name') input"}
-    - {say: Choose "c" as its keyboard shortcut, choose: ".v-select:has-text('Key') .v-input__slot"}
-    - {say: Save the label and return to the list, click: "button:has(:text-is('Save'))", then: Shortkey}
-    - {say: See who is on the project, click: "nav .v-list-item:has-text('Members')", then: Role}
-    - {say: Add a member, click: "main button:has-text('Add')", then: Add Member}
-    - {say: Choose "ingrid" as the user, choose: ".v-dialog .v-autocomplete .v-input__slot"}
-    - {say: Give her the role "Annotator", choose: ".v-dialog .v-select:has-text('Role') .v-input__slot"}
-    - {say: Save the new member, click: ".v-dialog button:has-text('Save')", then: 1-2 of 2}
-    - {say: Send ingrid a message}
-    - {say: Go back to the list of projects, click: "header button:has-text('Projects')", then: Cities in news stories}
-    - {say: Search for "Place", type: "main .v-input:has-text('Search') input"}
-    - {say: Select the Place names project, tick: "main .v-simple-checkbox"}
-    - {say: Delete the selected project, click: "main button:has-text('Delete')", then: Are you sure}
-    - {say: Confirm that it should go, click: ".v-dialog button:has-text('Yes')", then: No data available}
-    - {say: Open the account menu at the top right, click: "header button.v-btn--icon:not(.v-btn--fab)", then: Sign Out}
-    - {say: Log out, click: "[role=menuitem]:has-text('Sign Out')", then: Login}
-Trac:
+    - {say: Type "admin" as the user name, type: "#id_username"}
+    - {say: Enter the password "Walnut-Canal-58", type: "#id_password"}
+    - {say: Sign in to the admin site, click: "[type=submit]", then: Site administration}
+    - {say: Catalogue a new book, click: "a[href$='/book/add/']", then: Publication date}
+    - {say: Call the book "Northern Rivers", type: "#id_title"}
+    - {say: Say that it was written by "Mirela Costa", choose: "#id_author"}
+    - {say: Choose "History" as the genre, choose: "#id_genre"}
+    - {say: Enter "2019-09-12" as the day it was published, type: "#id_published"}
+    - {say: Enter the ISBN "9780000000002"}
+    - {say: Mark it as for reference only, tick: "#id_reference_only"}
+    - {say: Add a copy of the book, click: ".add-row a"}
+    - {say: Give the copy the barcode "B-1042", type: "#id_copy_set-0-barcode"}
+    - {say: Set its condition to "Worn", choose: "#id_copy_set-0-condition"}
+    - {say: Save the book and return to the list, click: "[name=_save]", then: was added successfully}
+    - {say: Sort the books by title, click: "th.column-title .text a"}
+    - {say: Tick the row for Salt Roads, tick: "tr:has-text('Salt Roads') .action-select"}
+    - {say: Pick the action "Withdraw selected books", choose: "[name=action]"}
+    - {say: Run the action, click: "button[name=index]", then: "Books withdrawn: 1"}
+    - {say: List only the crime books, click: "#changelist-filter a[href*='genre__exact=crime']", then: Clear all filters}
+    - {say: Remove the filters, click: "#changelist-filter-extra-actions a:has-text('Clear all filters')", then: Winter Orchard}
+    - {say: Look for "orchard" among the books, type: "#searchbar"}
+    - {say: Click "Search", click: "#changelist-search [type=submit]", then: 1 result}
+    - {say: Open Winter Orchard, click: "#result_list a:text-is('Winter Orchard')", then: Change book}
+    - {say: Delete this book, click: a.deletelink, then: Are you sure}
+    - {say: Back out without deleting it, click: a.cancel-link, then: Change book}
+    - {say: Go to the loans, click: "a[href$='/library/loan/']", then: Select loan to change}
+    - {say: Show the loans that were due in 2025, click: ".toplinks a[href*='due__year=2025']", then: All dates}
+    - {say: Open the loan to Farah Malik, click: "#result_list a:text-is('Farah Malik')", then: Change loan}
+    - {say: Record that the book came back on "2025-02-10", type: "#id_returned"}
+    - {say: Charge a late fee of "1.40", type: "#id_fine"}
+    - {say: Print a receipt for the borrower}
+    - {say: Add the note "Paid in cash.", type: "#id_notes"}
+    - {say: Save the loan but stay on this form, click: "[name=_continue]", then: You may edit it again}
+    - {say: Sign out, click: "#logout-form button", then: Logged out}
+Gerapy:  # Built on Element UI. Its options have no role, so a list is opened and picked from in two steps.
   start: /
   steps:
-    - {say: Report a new bug, click: "a[href$='/newticket']", then: Create New Ticket}
-    - {say: Type "Basket loses items" as the summary, type: "#field-summary"}
-    - {say: Describe the problem as "It empties after a reload.", type: "#field-description"}
-    - {say: Choose "critical" as the priority, choose: "#field-priority"}
-    - {say: Schedule it for "milestone2", choose: "#field-milestone"}
-    - {say: Tag it with "checkout", type: "#field-keywords"}
-    - {say: Mark the ticket as confidential}
-    - {say: Create the ticket, click: "[name=submit]", then: Modify Ticket}
-    - {say: Add the comment "I cannot reproduce this.", type: "#comment"}
-    - {say: Unfold the section for modifying the ticket, click: "a:text-is('Modify Ticket'), a[href='#modify']", then: Change Properties}
-    - {say: Mark it as resolved, tick: "#action_resolve"}
-    - {say: Choose "worksforme" as the resolution, choose: "#action_resolve_resolve_resolution"}
-    - {say: Submit the changes, click: "[name=submit]", then: Oldest first}
-    - {say: Look at the roadmap, click: "a[href$='/roadmap']", then: Show completed milestones}
-    - {say: Add a milestone, click: "input[value='Add new milestone']", then: Create Milestone}
-    - {say: Name it "Spring release", type: "#name"}
-    - {say: Give it a due date, tick: "#due"}
-    - {say: Save the milestone, click: "input[value='Add milestone']", then: Spring release}
-    - {say: Go to the administration pages, click: "a[href$='/admin']", then: Basic Settings}
-    - {say: Manage the components, click: "a[href$='/admin/ticket/components']", then: Add Component}
-    - {say: Type "payments" as the new component's name, type: "#addcomponent [name=name]"}
-    - {say: Make "ingrid" its owner, type: "#addcomponent [name=owner]"}
-    - {say: Add the component, click: "#addcomponent [name=add]", then: has been added}
-    - {say: Tick component2 for removal, tick: "[name=sel][value=component2]"}
-    - {say: Remove the selected items, click: "[name=remove]", then: have been removed}
-    - {say: Import components from a spreadsheet}
-    - {say: Open my preferences, click: "a[href$='/prefs']", then: Full name}
-    - {say: Enter "Ingrid Berg" as my name, type: "#userprefs [name=name]"}
-    - {say: Save my preferences, click: "#userprefs [type=submit]", then: have been saved}
-    - {say: Type "basket" in the search box, type: "#proj-search"}
-    - {say: Run the search, click: "#search [type=submit]", then: Basket loses items}
+    - {say: Put "admin" in the username field, type: "input[type=text]"}
+    - {say: Fill in the password with "Walnut-Canal-58", type: "input[type=password]"}
+    - {say: Log in, click: "button:has-text('login')", then: Clients}
+    - {say: Go to the clients, click: "[role=menuitem]:has-text('Clients')", then: cellar}
+    - {say: Edit the attic client, click: "tr:has-text('attic') button:has-text('edit'), tr:has-text('attic') a:has-text('edit')", then: return}
+    - {say: Rename it to "loft", type: "[placeholder='Please Enter Name']"}
+    - {say: Turn on authentication, tick: "[role=switch], [role=switch] input", then: Username}
+    - {say: Enter "crawler" as the username, type: "[placeholder='Please Enter Username']"}
+    - {say: Give it the password "Meadow-Signal-31", type: "[placeholder='Please Enter Password']"}
+    - {say: Save the changes to the client, click: "button:has-text('update')", then: Save Successfully}
+    - {say: Open the list of projects, click: "[role=menuitem]:has-text('Projects')", then: Built At}
+    - {say: Search the projects for "recipes"}
+    - {say: Start a new project, click: "button:has-text('create')", then: This will create a configurable project}
+    - {say: Name the project "recipes", type: "#pane-create input"}
+    - {say: Create the project, click: ".el-dialog button:has-text('create')", then: Generate Code}
+    - {say: Add a spider, click: "button:has-text('add spider')"}
+    - {say: Show the scheduled tasks, click: "[role=menuitem]:has-text('Tasks')", then: No Data}
+    - {say: Create a task, click: "button:has-text('create'), a:has-text('create')", then: Trigger}
+    - {say: Call the task "Weekly crawl", type: "[placeholder='Please Enter Name']"}
+    - {say: Type "recipes" as its project, type: "[placeholder='Please Enter Project']"}
+    - {say: Have it run the "soups" spider, type: "[placeholder='Please Enter Spider']"}
+    - {say: Open the trigger drop-down, click: ".el-form-item:has(> label:text-is('Trigger')) .el-select, .el-form-item:has(> label:text-is('Trigger')) input", then: Interval}
+    - {say: Pick the interval option, click: ".el-select-dropdown__item:has-text('Interval')", then: Weeks}
+    - {say: Repeat it every "7" days, type: "[placeholder=Days]"}
+    - {say: Ask for an email when the task fails}
+    - {say: Open the list of clients to run it on, click: ".el-form-item:has(> label:text-is('Clients')) .el-select, .el-form-item:has(> label:text-is('Clients')) input", then: cellar}
+    - {say: Select cellar, click: ".el-select-dropdown__item:has-text('cellar')"}
+    - {say: Save the new task, click: "button:has-text('create')", then: Weekly crawl}
+    - {say: Remove the Weekly crawl task, click: "tr:has-text('Weekly crawl') button:has-text('delete')", then: Are You Sure}
+    - {say: Confirm the deletion, click: ".el-message-box button:has-text('yes')", then: No Data}
+    - {say: Switch the site to Chinese, click: "text=中文", then: 任务管理}
+An Otter Wiki:
+  start: /-/login
+  steps:
+    - {say: Sign up for an account, click: "a[href$='/-/register']", then: Confirm password}
+    - {say: Enter the email address "nora@example.com", type: "#email"}
+    - {say: Use "Walnut-Canal-58" as the password, type: "#password1"}
+    - {say: Type the password "Walnut-Canal-58" a second time, type: "#password2"}
+    - {say: Give my name as "Nora Lind", type: "#name"}
+    - {say: Accept the terms of use}
+    - {say: Submit the registration, click: "[type=submit]", then: Remember me}
+    - {say: Type "nora@example.com" as the email, type: "#email"}
+    - {say: Type "Walnut-Canal-58" in the password field, type: "#password"}
+    - {say: Keep me signed in, tick: "label[for=remember-my-information], #remember-my-information"}
+    - {say: Log in, click: "[type=submit]", then: Welcome to your wiki}
+    - {say: Start a new page, click: "a[href$='/-/create']", then: Page name}
+    - {say: Give it the title "Packing list", type: "#pagename"}
+    - {say: Click "Create and open in editor", click: "[type=submit]", then: Markdown Syntax}
+    - {say: Write "Bring a warm coat." in the editor, type: "[role=textbox]"}
+    - {say: See how the page will look, click: "#preview_btn, #split_btn"}
+    - {say: Save the page, click: "#save-page-btn"}
+    - {say: Describe the change as "First draft", type: "#commit-message"}
+    - {say: Confirm the save, click: "#modal-commit [type=submit]", then: Packing list saved}
+    - {say: Add this page to my favourites}
+    - {say: Open the menu at the top right, click: "#navbar-dropdown-toggle-btn-1", then: Blame}
+    - {say: Rename the page, click: "a[href$='/rename']", then: New name}
+    - {say: Change its name to "Winter kit", type: "#new_pagename"}
+    - {say: Have the links to this page updated too, tick: "#update_backlinks, label[for=update_backlinks]"}
+    - {say: Apply the new name, click: "[type=submit][value=Rename]", then: Bring a warm coat.}
+    - {say: Go to the home page, click: "a[href='/'], a[href='/Home']", then: Welcome to your wiki}
+    - {say: Follow the link to the wiki's configuration, click: "a[href$='#application_preferences']", then: Site Name}
+    - {say: Call the site "Hiking club", type: "[name=site_name]"}
+    - {say: Choose "Disallow" for search engine crawlers, choose: "#robots_txt"}
+    - {say: Save the preferences, click: "[name=update_preferences]", then: Hiking club}
+    - {say: Go to the permission settings, click: "a[href$='/permissions_and_registration']", then: Write Access}
+    - {say: Let only "Approved" users edit pages, choose: "#WRITE_permission"}
+    - {say: Stop new people from signing up, tick: "#disable_registration, label[for=disable_registration]"}
+    - {say: Save these settings, click: "[name=update_preferences]", then: updated}

@@ -1,53 +1,149 @@
 """The apps of the held-out steps. We did not write them; only their data is made here.
 
 Each function makes an app's data in `folder` and returns the command that serves it on loopback.
+Django's admin draws its pages from models, so it also gets a few of those.
 """
 
 import sys
 
-DJANGO_SETTINGS = """
-INSTALLED_APPS += ["django.contrib.sites", "django.contrib.redirects", "django.contrib.flatpages"]
-SITE_ID = 1
+LIBRARY_MODELS = """
+from django.db import models
+
+GENRES = [(name.lower(), name) for name in ("Crime", "History", "Poetry", "Travel")]
+CONDITIONS = [(name.lower(), name) for name in ("New", "Worn", "Damaged")]
+
+
+class Author(models.Model):
+    name = models.CharField(max_length=80)
+
+    def __str__(self):
+        return self.name
+
+
+class Book(models.Model):
+    title = models.CharField(max_length=80)
+    author = models.ForeignKey(Author, models.CASCADE)
+    genre = models.CharField(max_length=20, choices=GENRES)
+    published = models.DateField("publication date", null=True, blank=True)
+    reference_only = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False, editable=False)
+
+    def __str__(self):
+        return self.title
+
+
+class Copy(models.Model):
+    book = models.ForeignKey(Book, models.CASCADE)
+    barcode = models.CharField(max_length=20)
+    condition = models.CharField(max_length=20, choices=CONDITIONS, default="new")
+
+    class Meta:
+        verbose_name_plural = "copies"
+
+    def __str__(self):
+        return self.barcode
+
+
+class Loan(models.Model):
+    book = models.ForeignKey(Book, models.CASCADE)
+    borrower = models.CharField(max_length=80)
+    due = models.DateField("due date")
+    returned = models.DateField("returned on", null=True, blank=True)
+    fine = models.DecimalField(max_digits=5, decimal_places=2, default=0)
+    notes = models.TextField(blank=True)
+
+    def __str__(self):
+        return f"{self.book} to {self.borrower}"
 """
 
-# Doccano's own command listens on every address, and keeps its data in the home folder.
-DOCCANO_MANAGE = """
-import os
-import sys
+LIBRARY_ADMIN = """
+from django.contrib import admin
 
-import backend
-from django.core.management import execute_from_command_line
+from library.models import Author, Book, Copy, Loan
 
-sys.path.extend(backend.__path__)
-os.environ["STANDALONE"] = "True"
-os.environ["DJANGO_SETTINGS_MODULE"] = "offline"
-os.environ["DATABASE_URL"] = "sqlite:///" + os.path.abspath("doccano.db")
-os.environ["MEDIA_ROOT"] = os.path.abspath("media")
-execute_from_command_line()
+admin.site.register(Author)
+
+
+class CopyInline(admin.TabularInline):
+    model = Copy
+    extra = 0
+
+
+@admin.register(Book)
+class BookAdmin(admin.ModelAdmin):
+    list_display = ["title", "author", "genre", "published", "withdrawn"]
+    list_filter = ["genre", "withdrawn"]
+    search_fields = ["title"]
+    inlines = [CopyInline]
+    actions = ["withdraw"]
+
+    @admin.action(description="Withdraw selected books")
+    def withdraw(self, request, books):
+        self.message_user(request, f"Books withdrawn: {books.update(withdrawn=True)}.")
+
+
+@admin.register(Loan)
+class LoanAdmin(admin.ModelAdmin):
+    list_display = ["borrower", "book", "due", "returned"]
+    date_hierarchy = "due"
 """
 
-# Doccano loads a script from another host. This policy keeps the browser from asking for it.
-DOCCANO_SETTINGS = """
-from config.settings.production import *
+LIBRARY_DATA = """
+from library.models import Author, Book, Loan
 
-POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
-MIDDLEWARE = ["offline.own_host_only", *MIDDLEWARE]
+for title, name, genre, borrower, due in [
+    ("Salt Roads", "Mirela Costa", "travel", "Owen Pryce", "2024-11-18"),
+    ("The Ninth Key", "Anders Holm", "crime", "Farah Malik", "2025-02-03"),
+    ("Winter Orchard", "Yuki Tanabe", "poetry", "Lucas Meyer", "2025-03-21"),
+]:
+    author = Author.objects.create(name=name)
+    book = Book.objects.create(title=title, author=author, genre=genre)
+    Loan.objects.create(book=book, borrower=borrower, due=due)
+"""
+
+# Gerapy opens in Chinese, and keeps the language in the browser's storage.
+GERAPY_SETTINGS = """
+from gerapy.server.server.settings import *
+
+ENGLISH = b'''<head><script>localStorage.gerapy ??= '{"lang": "en"}'</script>'''
+MIDDLEWARE = [*MIDDLEWARE, "english.open_in_english"]
 
 
-def own_host_only(get_response):
+def open_in_english(get_response):
     def respond(request):
         response = get_response(request)
-        response["Content-Security-Policy"] = POLICY
+        if request.path == "/":
+            response.content = response.content.replace(b"<head>", ENGLISH)
         return response
 
     return respond
 """
 
-DOCCANO_USERS = """
-from django.contrib.auth.models import User
+# Gerapy polls each of its crawler hosts, so they are given its own address.
+GERAPY_DATA = """
+import os
 
-for name in ("ingrid", "tomas"):
-    User.objects.create_user(name)
+from django.contrib.auth.models import User
+from gerapy.server.core.models import Client
+
+User.objects.create_superuser("admin", "", os.environ["DJANGO_SUPERUSER_PASSWORD"])
+for name in ("attic", "cellar"):
+    Client.objects.create(name=name, ip="127.0.0.1", port={port})
+"""
+
+# An Otter Wiki keeps its pages in Git. The first person to register becomes its administrator.
+OTTER_WIKI = """
+import os
+import secrets
+
+os.environ["REPOSITORY"] = os.path.abspath("pages")
+os.environ["SQLALCHEMY_DATABASE_URI"] = "sqlite:///" + os.path.abspath("wiki.db")
+os.environ["SECRET_KEY"] = secrets.token_hex()
+os.environ["EMAIL_NEEDS_CONFIRMATION"] = "false"
+
+from otterwiki.server import app
+
+app.extensions["mail"].suppress = app.config["MAIL_SUPPRESS_SEND"] = True
 """
 
 
@@ -55,48 +151,40 @@ def python(*arguments):
     return [sys.executable, *arguments]
 
 
-def django_site(run, folder, port):
-    run(python("-m", "django", "startproject", "office", "."))
-    with (folder / "office" / "settings.py").open("a", encoding="utf-8") as settings:
-        settings.write(DJANGO_SETTINGS)
+def django_library(run, folder, port):
+    run(python("-m", "django", "startproject", "branch", "."))
+    run(python("manage.py", "startapp", "library"))
+    (folder / "library" / "models.py").write_text(LIBRARY_MODELS, encoding="utf-8")
+    (folder / "library" / "admin.py").write_text(LIBRARY_ADMIN, encoding="utf-8")
+    with (folder / "branch" / "settings.py").open("a", encoding="utf-8") as settings:
+        settings.write('INSTALLED_APPS += ["library"]\n')
+    run(python("manage.py", "makemigrations", "library"))
     run(python("manage.py", "migrate"))
     run(python("manage.py", "createsuperuser", "--noinput", "--username=admin", "--email="))
+    run(python("manage.py", "shell", "--command", LIBRARY_DATA))
     return python("manage.py", "runserver", "--noreload", f"127.0.0.1:{port}")
 
 
-def doccano(run, folder, port):
-    (folder / "manage.py").write_text(DOCCANO_MANAGE, encoding="utf-8")
-    (folder / "offline.py").write_text(DOCCANO_SETTINGS, encoding="utf-8")
-    run(python("manage.py", "migrate"))
-    run(python("manage.py", "create_roles"))
-    admin = ["--username=admin", "--email=admin@example.com"]
-    run(python("manage.py", "createsuperuser", "--noinput", *admin))
-    run(python("manage.py", "shell", "--command", DOCCANO_USERS))
-    return python("manage.py", "runserver", "--noreload", f"127.0.0.1:{port}")
+def gerapy(run, folder, port):
+    (folder / "english.py").write_text(GERAPY_SETTINGS, encoding="utf-8")
+    (folder / "projects").mkdir()
+    django, settings = python("-m", "django"), "--settings=english"
+    run([*django, "migrate", settings])
+    run([*django, "shell", settings, "--command", GERAPY_DATA.format(port=port)])
+    return [*django, "runserver", settings, "--noreload", f"127.0.0.1:{port}"]
 
 
-def trac(run, folder, port):
-    admin = python("-m", "trac.admin.console", "tracker")
-    run([*admin, "initenv", "Harbour", "sqlite:db/trac.db"])
-    # Trac signs people in by HTTP authentication, which has no form, so a visitor may do anything.
-    run([*admin, "permission", "add", "anonymous", "TRAC_ADMIN"])
-    address = ["--hostname=127.0.0.1", f"--port={port}"]
-    return python("-m", "trac.web.standalone", "--single-env", *address, "tracker")
+def otter_wiki(run, folder, port):
+    (folder / "site_wiki.py").write_text(OTTER_WIKI, encoding="utf-8")
+    run(["git", "init", "--initial-branch=main", "pages"])
+    return python("-m", "flask", "--app=site_wiki", "run", "--host=127.0.0.1", f"--port={port}")
 
 
 APPS = {
-    "Django admin, other pages": (django_site, ("django==5.2.20",)),
-    "doccano": (
-        doccano,
-        (
-            "doccano==1.8.4",
-            "django==4.2.30",
-            "djangorestframework==3.17.2",
-            "marshmallow==3.26.2",
-            "numpy==1.26.4",
-            "setuptools==79.0.1",
-        ),
+    "Django admin, a library": (django_library, ("django==5.2.20",)),
+    "Gerapy": (
+        gerapy,
+        ("gerapy==0.9.13", "django==2.2.28", "scrapy==2.20.0", "setuptools==79.0.1"),
     ),
-    # Trac imports any module named `multipart`, so the right one must come first on the path.
-    "Trac": (trac, ("trac==1.6", "jinja2==3.1.6", "multipart==2.0.2", "setuptools==79.0.1")),
+    "An Otter Wiki": (otter_wiki, ("otterwiki==2.26.1", "flask==3.1.3", "werkzeug==3.1.9")),
 }
