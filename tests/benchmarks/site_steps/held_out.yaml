@@ -41,7 +41,7 @@ Django admin, a library:
     - {say: Add the note "Paid in cash.", type: "#id_notes"}
     - {say: Save the loan but stay on this form, click: "[name=_continue]", then: You may edit it again}
     - {say: Sign out, click: "#logout-form button", then: Logged out}
-Gerapy:  # Built on Element UI. Its options have no role, so a list is opened and picked from in two steps.
+Gerapy:
   start: /
   steps:
     - {say: Put "admin" in the username field, type: "input[type=text]"}
@@ -65,12 +65,10 @@ Gerapy:  # Built on Element UI. Its options have no role, so a list is opened an
     - {say: Call the task "Weekly crawl", type: "[placeholder='Please Enter Name']"}
     - {say: Type "recipes" as its project, type: "[placeholder='Please Enter Project']"}
     - {say: Have it run the "soups" spider, type: "[placeholder='Please Enter Spider']"}
-    - {say: Open the trigger drop-down, click: ".el-form-item:has(> label:text-is('Trigger')) .el-select, .el-form-item:has(> label:text-is('Trigger')) input", then: Interval}
-    - {say: Pick the interval option, click: ".el-select-dropdown__item:has-text('Interval')", then: Weeks}
+    - {say: Pick the "Interval" option in the trigger drop-down, choose: ".el-form-item:has(> label:text-is('Trigger')) .el-select, .el-form-item:has(> label:text-is('Trigger')) input", then: Weeks}
     - {say: Repeat it every "7" days, type: "[placeholder=Days]"}
     - {say: Ask for an email when the task fails}
-    - {say: Open the list of clients to run it on, click: ".el-form-item:has(> label:text-is('Clients')) .el-select, .el-form-item:has(> label:text-is('Clients')) input", then: cellar}
-    - {say: Select cellar, click: ".el-select-dropdown__item:has-text('cellar')"}
+    - {say: Select "cellar" from the list of clients to run it on, choose: ".el-form-item:has(> label:text-is('Clients')) .el-select, .el-form-item:has(> label:text-is('Clients')) input", then: cellar}
     - {say: Save the new task, click: "button:has-text('create')", then: Weekly crawl}
     - {say: Remove the Weekly crawl task, click: "tr:has-text('Weekly crawl') button:has-text('delete')", then: Are You Sure}
     - {say: Confirm the deletion, click: ".el-message-box button:has-text('yes')", then: No Data}
