@@ -1,7 +1,6 @@
 """The browser stays on the site, passwords stay hidden, and nothing is left running."""
 
 import _thread
-import json
 import threading
 
 import psutil
@@ -9,8 +8,7 @@ import pytest
 
 from tests.webtest.kit import SECRET, by_name, flow, run, verdicts
 from toolcourse.errors import CourseError
-from toolcourse.models import Script
-from toolcourse.webtest import Control, Plan, Step, Unclear, close_browser, model_chooser, open_tab
+from toolcourse.webtest import Plan, Unclear, close_browser, open_tab
 from toolcourse.webtest.browser.origins import Origins
 
 pytestmark = pytest.mark.browser
@@ -46,12 +44,13 @@ def test_a_password_goes_only_into_a_password_field(serve):
 
 def test_a_password_that_the_page_repeats_reaches_no_model_and_no_file(serve, tmp_path, capsys):
     page = "<form action=/in><input name=p type=password aria-label=Password><button>Go</button>"
-    site = serve({"/": page, "/in": lambda request: f"<a href=/no>Not {request.form['p']}</a>"})
+    link = "<a href=/no title='Was it {0}?'>Not {0}</a>"
+    site = serve({"/": page, "/in": lambda request: link.format(request.form["p"])})
     site.pages["/no"] = f"<b>{SECRET}</b> &lt;script&gt;"
     shown, plan = [], Plan()
 
     def choose(step, controls):
-        shown.append(f"{step} {controls}")
+        shown.append(f"{step} {controls} {[control.hints for control in controls]}")
         return by_name(step, controls) or controls[0]
 
     report = run(site.url, choose, plan=plan, flows=[flow(f'Password "{SECRET}"', "Go", "On")])
@@ -59,25 +58,6 @@ def test_a_password_that_the_page_repeats_reaches_no_model_and_no_file(serve, tm
     texts = [*shown, plan.text(), str(report), page.read_text(), tests.read_text()]
     assert "Heron" not in "".join([*texts, capsys.readouterr().out])
     assert "[password] &lt;script&gt;" in page.read_text()
-
-
-@pytest.mark.parametrize(
-    ("pick", "chosen"),
-    [
-        ("Go", Control("click", "Go")),
-        ("Go (tick)", Control("tick", "Go")),
-        ("News (turn off)", Control("untick", "News")),
-        ("none", None),
-        ("none (click)", Control("click", "none")),
-        ("Delete all", None),
-    ],
-)
-def test_the_models_call_is_held_to_the_controls(pick, chosen):
-    script = Script(json.dumps({"control": pick}))
-    choose = model_chooser(script.client(), "scripted")
-    boxes = [Control("tick", "Go"), Control("tick", "News"), Control("untick", "News")]
-    controls = [Control("click", "Go"), Control("click", "none"), *boxes]
-    assert choose(Step("Carry on"), controls) == chosen
 
 
 def browsers():

@@ -146,6 +146,15 @@ NAMED = {
             "click: trash icon (Dune)",
         ],
     ),
+    "boxes under a column's heading, and a drawn one": (
+        "<table><thead><tr><th><th>Default<tbody><tr><td><div class=checkbox>"
+        "<div style='cursor:pointer;width:9px;height:9px'></div></div><td><input type=radio>",
+        ["click: Select row", "tick: Default"],
+    ),
+    "a card's picture": (
+        "<div><div style='cursor:pointer;width:99px;height:99px'></div><p>Portrait<p>Tall</div>",
+        ["click: Portrait"],
+    ),
     "a folded menu": ("<button><span style=opacity:0>Trials</span></button>", ["click: Trials"]),
     "a hidden name that hides the shown one": (
         "<button aria-label=btn-1>Pay</button><button aria-label='Delete Dune'>Delete</button>"
@@ -196,6 +205,14 @@ def test_the_button_of_the_form_being_filled_in_is_offered_first(serve):
     assert offered(tab, "Send it") == ["Find", "Add"]
     tab.act(Control("type", "Name"), "Ann")
     assert offered(tab, "Send it") == ["Add", "Find"]
+
+
+def test_a_heading_or_a_tooltip_tells_which_control_a_step_means(serve):
+    page = """<section><h2>By colour</h2><a href=/a>All</a></section><a href=/b title=Print>P</a>
+    <section><h2>By size</h2><a href=/c>Any</a></section>"""
+    tab = open_tab(serve({"/": page}).url)
+    firsts = [offered(tab, step)[0] for step in ("Allow each size", "Print it", "Clear the colour")]
+    assert firsts == ["Any", "P", "All"]
 
 
 def test_a_draft_reads_drawn_widgets_and_leaves_a_tables_boxes_alone(serve):

@@ -120,8 +120,9 @@ class FlowTester:
         raise Unclear(walk.tab.traffic.broken or f"No {kind} was found for it.{hint}{dialog}")
 
     def _hidden(self, control: Control) -> Control:
-        """A page may repeat a password in a control's name."""
-        return replace(control, name=self.spec.redact(control.name))
+        """A page may repeat a password in a control's name or hints."""
+        hints = tuple(map(self.spec.redact, control.hints))
+        return replace(control, name=self.spec.redact(control.name), hints=hints)
 
     def _test_refusal(self, flow: Flow, good: Walk, refusal: Refusal, finding: Finding) -> None:
         self.progress(f"Refusal: {flow.name}, {refusal}")

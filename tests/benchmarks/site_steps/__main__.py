@@ -3,7 +3,7 @@
     python -m tests.benchmarks.site_steps [development]
 
 Each app is walked once, always by the right control, so that one miss does not cause others.
-The model and the matcher then choose among the controls that the agent listed for each step.
+Each chooser then picks among the controls that the agent listed for each step.
 The recordings quote the apps, so they stay in the cache. Pages vary, so it needs the model.
 """
 
@@ -33,18 +33,25 @@ def score(name, choose, cases):
     return right
 
 
+def take_first(step, controls):
+    return controls[0]
+
+
 def main(name):
     flows = yaml.safe_load(Path(__file__).with_name(f"{name}.yaml").read_text(encoding="utf-8"))
     by_model = model_chooser(*connect(CACHE / "recordings", mode="record", quiet=True))
+    choosers = {"Model": by_model, "Matcher": match_words, "First offered": take_first}
     rows = {}
     for app, flow in flows.items():
         cases = walk(SETS[name][app], flow)
         usable = sum(bool(case.right) for case in cases)
-        scores = score("Model", by_model, cases), score("Matcher", match_words, cases)
+        scores = [score(*chooser, cases) for chooser in choosers.items()]
         rows[app] = (len(cases), usable, *scores)
     rows["All"] = tuple(map(sum, zip(*rows.values(), strict=True)))
-    print("| App | Steps | Within reach | Right with the model | With the matcher |")
-    print("|---|---|---|---|---|")
+    print(
+        "| App | Steps | Within reach | Right with the model | With the matcher | First offered |"
+    )
+    print("|---|---|---|---|---|---|")
     for app, numbers in rows.items():
         print(f"| {app} | {' | '.join(map(str, numbers))} |")
 

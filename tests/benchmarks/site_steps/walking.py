@@ -70,7 +70,7 @@ def act_with_playwright(page, element, action, step):
         element.select_option(label=step.quotes[0])
     else:
         element.click()
-        page.get_by_role("option", name=step.quotes[0]).click()
+        page.get_by_text(step.quotes[0], exact=True).locator("visible=true").last.click()
 
 
 def walk(app, flow):

@@ -9,6 +9,7 @@ const CLICKABLE = `a[href], summary, [onclick], [aria-haspopup],
   ${roles('button link tab menuitem option treeitem')}`;
 const CONTROLS = [BOXES, LISTS, BUTTONS, FIELDS, CLICKABLE].join();
 const ASIDES = `nav, aside, footer, #sidebar, ${roles('navigation menubar banner contentinfo')}`;
+const HEADINGS = 'h2, h3, h4, h5, h6, [role=heading], legend, summary, caption';
 const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog]';
 
 function elementsOf(root) {
@@ -96,6 +97,7 @@ function factsOf(element) {
     type: isRadio ? 'radio' : element.type,
     name: element.name || (isRadio ? questionOf(element) : ''),
     role: roleOf(element),
+    opens: element.matches('summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])'),
     aside: Boolean(within(element, ASIDES)),
     edited: edited.has(element) || edited.has(element.form) && isSubmit(element),
     isNew: Boolean(listedBefore) && !listedBefore.has(element),
@@ -109,13 +111,15 @@ function listControls() {
   const all = everything(), forms = all.filter(element => element.matches('form'));
   const modal = all.findLast(e => e.matches(':modal, [aria-modal=true]') && isDrawn(e) && !isNotice(e));
   const isBehind = face => modal && !ancestors(face).includes(modal) && !face.contains(topAt(face));
+  const headings = [];
   listed = [];
   for (const element of all) {
+    if (element.matches(HEADINGS) && isDrawn(element)) headings.push(element);
     const action = actionOf(element), face = action && faceOf(element);
     if (!face || isBehind(face) || (action == 'type' && element.readOnly && element.value)) continue;
     const style = getComputedStyle(element);
     listed.push({
-      element, action, name: nameOf(element, action),
+      element, action, name: nameOf(element, action), hints: hintsOf(element, headings),
       password: element.type == 'password' || style.webkitTextSecurity != 'none',
       form: forms.indexOf(element.form || within(element, 'form')),
       submits: isSubmit(element),

@@ -64,22 +64,33 @@ function fieldNames(field) {
   ];
 }
 
+// A box in a table means what its column's heading says, and otherwise selects its row.
+function columnName(cell) {
+  if (within(cell, 'thead')) return 'Select all rows';
+  const heading = within(cell, 'table')?.tHead?.rows[0]?.cells[cell.cellIndex];
+  return heading && !heading.querySelector(BOXES) && textOf(heading) || 'Select row';
+}
+
 function boxNames(box) {
-  const caption = captionOf(box), row = within(box, 'td, th') && within(box, 'tr');
+  const caption = captionOf(box), cell = within(box, 'td, th');
   return [
     textOf(box), box.nextSibling?.textContent, box.title, caption.isLabel && caption.text,
-    row && (within(row, 'thead') ? 'Select all rows' : 'Select row'), caption.text,
+    cell && columnName(cell), caption.text,
   ];
 }
 
+const isPicture = element => element.offsetWidth > 80 && element.offsetHeight > 80;
 const captionOn = button => firstOf([textOf(button), button.matches('input') && button.value]);
 function buttonNames(button) {
   const text = captionOn(button);
+  const isBox = ancestors(button).slice(0, 3).some(each => each.matches('[class*=checkbox]'));
+  if (isBox && !text && !button.matches(`${BUTTONS}, a`)) return boxNames(button);
   return [
     /[\p{L}\p{N}]/u.test(text) && text,
     ...['title', 'data-bs-original-title', 'data-original-title', 'alt', 'aria-label']
       .map(name => attributeIn(button, name)),
     text, button.textContent, iconOf(button), button.value, button.pathname?.split('/').findLast(Boolean),
+    isPicture(button) && linesOf(parentOf(button))[0]?.[0],  // The title of its card.
   ];
 }
 
@@ -108,6 +119,13 @@ function questionOf(radio) {
   const group = within(radio, 'fieldset, [role=radiogroup]'), caption = group && captionOf(group);
   if (!group) return '';
   return firstOf([ariaName(group), labelText(group.querySelector('legend')), caption.isLabel && caption.text]);
+}
+
+// What else a person could know a control by: its tooltip, and the heading that it comes under.
+function hintsOf(element, headings) {
+  const heading = headings.findLast(each => each.parentNode.contains(element) && !each.contains(element));
+  const hints = [element.placeholder, element.title, labelText(heading)];
+  return hints.map(hint => trimmed(firstOf([hint]))).filter(Boolean);
 }
 
 // The lines of the row or card that a control is in, with the most telling first.

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -134,6 +135,7 @@ class PageReader:
                 control = Control(
                     found["action"],
                     plain(found["name"]),
+                    hints=tuple(map(plain, found["hints"])),
                     password=found["password"],
                     form=(frame_number, found["form"]),
                     submits=found["submits"],
@@ -143,7 +145,7 @@ class PageReader:
                 )
                 places.setdefault(control, (frame, number))
                 if found["ticked"] and found["facts"]["type"] != "radio":
-                    places.setdefault(Control("untick", control.name), (frame, number))
+                    places.setdefault(replace(control, action="untick"), (frame, number))
                 if found["focused"] and control.takes_text:
                     places[Control("press", "Enter")] = (frame, number)
         return places

@@ -23,6 +23,7 @@ class Control:
 
     action: Action
     name: str
+    hints: tuple[str, ...] = field(default=(), compare=False, repr=False)  # Tooltip, heading.
     password: bool = field(default=False, compare=False, repr=False)
     form: tuple[int, int] = field(default=(0, -1), compare=False, repr=False)  # Frame and form.
     submits: bool = field(default=False, compare=False, repr=False)
