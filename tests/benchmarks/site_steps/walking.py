@@ -5,6 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+
 from tests.benchmarks.site_steps.serving import serve
 from toolcourse.webtest import Control, Step, Unclear, open_tab
 from toolcourse.webtest.offer import controls_for
@@ -51,14 +53,24 @@ def take_step(tab, label):
         if not right:
             raise Unclear(f"Its control is not among: {', '.join(map(str, offered))}")
         tab.act(right[0], step.value(right[0]))
+        if not has_worked(tab, label):
+            raise Unclear(f"Using {right[0]} did not bring the text that follows it.")
     except Unclear as obstacle:
         print(f"Not done by the agent: {step.text}. {obstacle}", file=sys.stderr)
         right = []
         act_with_playwright(tab.page, wanted.first, action, step)
-    if "then" in label:
-        tab.page.get_by_text(label["then"]).locator("visible=true").first.wait_for()
+        assert has_worked(tab, label), f"The label of this step is wrong: {step.text}"
     tab.settle()
     return Case(step, offered, right)
+
+
+def has_worked(tab, label):
+    try:
+        if "then" in label:
+            tab.page.get_by_text(label["then"]).locator("visible=true").first.wait_for()
+    except PlaywrightTimeout:
+        return False
+    return True
 
 
 def act_with_playwright(page, element, action, step):
