@@ -60,6 +60,25 @@ def test_a_password_that_the_page_repeats_reaches_no_model_and_no_file(serve, tm
     assert "[password] &lt;script&gt;" in page.read_text()
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<button>{long}</button>",
+        "<h2>{long}</h2><button>Go</button>",
+        "<li>{short}<button>Go</button><li>Other<button>Go</button>",
+    ],
+)
+def test_a_password_is_hidden_in_a_name_or_hint_that_was_cut_short(serve, page):
+    page = page.format(long=f"{'-' * 69} {SECRET}", short=f"A{'-' * 28} {SECRET}")
+    shown = []
+
+    def choose(step, controls):
+        shown.extend(text for control in controls for text in (control.name, *control.hints))
+
+    run(serve({"/": page}).url, choose, flows=[flow("Go")])
+    assert "[password]..." in " ".join(shown) and "Plum" not in " ".join(shown)
+
+
 def browsers():
     children = psutil.Process().children(recursive=True)
     commands = [" ".join(c.cmdline()) for c in children if c.status() != psutil.STATUS_ZOMBIE]

@@ -90,7 +90,7 @@ class Spec:
         return {account.password_env: account.password for account in self.accounts}
 
     def passwords(self) -> re.Pattern[str]:
-        """Matches each password in any letter case, cut short by one, or as a URL spells it."""
+        """Matches each password in any letter case, cut short, or as a URL spells it."""
         # Blanking every "password" or "admin" would garble the report, and give the word away.
         public = {"password", *(account.username.lower() for account in self.accounts)}
         secrets = {a.password for a in self.accounts if a.password.lower() not in public}
@@ -100,6 +100,8 @@ class Spec:
             for secret in sorted(secrets, key=len, reverse=True)
             for text in _spellings(secret)
         ]
+        starts = {secret[:end].strip() for secret in secrets for end in range(3, len(secret))}
+        patterns += [rf"{re.escape(start)}(?= ?(…|\.\.\.))" for start in sorted(starts) if start]
         return re.compile("|".join(patterns) or "(?!)", re.IGNORECASE)
 
     def redact(self, text: str) -> str:

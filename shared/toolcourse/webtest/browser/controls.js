@@ -156,7 +156,7 @@ function obstacleTo(element) {
 function overlayText() {
   const all = everything().filter(isDrawn);
   const overlay = all.findLast(e => e.matches(DIALOGS)) || all.findLast(e => floats(e) && textOf(e));
-  return overlay ? textOf(overlay).slice(0, 120) : '';
+  return overlay ? cut(textOf(overlay), 120) : '';
 }
 
 // The button that puts a cookie notice away, agreeing to as little as it can.

@@ -3,7 +3,9 @@
 const LETTER = /\p{L}/u;
 const textOf = element => linesOf(element).map(([line]) => line).join(' ');
 const firstOf = texts => texts.map(each => typeof each == 'string' && tidy(each)).find(Boolean) || '';
-const trimmed = (text, most = 80) => text.replace(/^\* ?|[ :：*]+$/g, '').slice(0, most);
+// The cut is marked, so that the start of a password before it can still be found and hidden.
+const cut = (text, most) => text.length > most ? `${text.slice(0, most)}…` : text;
+const trimmed = (text, most = 80) => cut(text.replace(/^\* ?|[ :：*]+$/g, ''), most);
 const partsOf = element => [element, ...elementsOf(element)];
 const attributeIn = (element, name) => firstOf(partsOf(element).map(each => each.getAttribute(name)));
 
