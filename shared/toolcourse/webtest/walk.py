@@ -117,6 +117,7 @@ class Walk:
         new = [line for line in lines if line not in self.before.lines]
         said = view.complaint or " ".join(new)
         if len(said) > 200:
+            # At a space if there is one: half a password, as a URL spells it, would not be hidden.
             said = f"{said[:200].rsplit(' ', 1)[0]} …"
         status = traffic.crash or traffic.status
         where = self.tab.address() + (f" (HTTP {status})" if status >= 400 else "")
